@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import type { Environment } from './repository.js';
+
+export interface Command {
+  argv: readonly string[];
+  cwd: string;
+  /** The whole environment: nothing is inherited. */
+  env: Environment;
+}
+
+export interface CommandLimits {
+  timeoutMs: number;
+  /** Of stdout and stderr together. */
+  maxOutputBytes: number;
+  signal?: AbortSignal;
+}
+
+export interface CommandResult {
+  /** `exited` unless tg stopped the command or it never started. */
+  outcome: 'exited' | 'timeout' | 'output_limit' | 'not_started';
+  /** Null when it did not exit by itself. */
+  exitCode: number | null;
+  durationMs: number;
+  stdoutSha256: string;
+  /** The end of stdout and stderr, interleaved. */
+  outputTail: string;
+}
+
+const TAIL_BYTES = 8192;
+// A child that left the process group can hold the pipes open for ever.
+const DRAIN_MS = 1000;
+
+/** Runs a command without a shell. Its whole process group is killed when it ends, overruns or floods. */
+export async function runCommand({ argv, cwd, env }: Command, limits: CommandLimits): Promise<CommandResult> {
+  limits.signal?.throwIfAborted();
+  const started = performance.now();
+  const [program = '', ...args] = argv;
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const stdoutHash = createHash('sha256');
+  let outcome: CommandResult['outcome'] = 'exited';
+  let tail = Buffer.alloc(0);
+  let outputBytes = 0;
+
+  function killGroup(): void {
+    try {
+      if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // The group is gone already, or this platform has none.
+      child.kill('SIGKILL');
+    }
+  }
+
+  function stop(reason: CommandResult['outcome']): void {
+    if (outcome === 'exited') outcome = reason;
+    killGroup();
+  }
+
+  function collect(chunk: Buffer): void {
+    tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
+    outputBytes += chunk.length;
+    if (outputBytes > limits.maxOutputBytes) stop('output_limit');
+  }
+
+  let timer = setTimeout(() => stop('timeout'), Math.min(limits.timeoutMs, 2 ** 31 - 1));
+  limits.signal?.addEventListener('abort', killGroup);
+  child.stdout.on('data', (chunk: Buffer) => stdoutHash.update(chunk)).on('data', collect);
+  child.stderr.on('data', collect);
+  child.once('error', (error) => {
+    outcome = 'not_started';
+    collect(Buffer.from(error.message));
+  });
+  child.once('exit', () => {
+    killGroup();
+    clearTimeout(timer);
+    timer = setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), DRAIN_MS);
+  });
+
+  const exitCode = await new Promise<number | null>((resolve) => child.once('close', resolve));
+  clearTimeout(timer);
+  limits.signal?.removeEventListener('abort', killGroup);
+  limits.signal?.throwIfAborted();
+  return {
+    outcome,
+    exitCode: outcome === 'exited' ? exitCode : null,
+    durationMs: Math.round(performance.now() - started),
+    stdoutSha256: stdoutHash.digest('hex'),
+    outputTail: tail.toString(),
+  };
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CoreError, isMissing } from './errors.js';
+
+const utf8 = new TextDecoder();
+
+/** Decodes UTF-8 and drops a byte-order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return utf8.decode(bytes);
+}
+
+/** Git's test for binary content: a NUL among the first 8,000 bytes. */
+export function isBinary(bytes: Uint8Array): boolean {
+  return bytes.subarray(0, 8000).includes(0);
+}
+
+export function readTextIfPresent(file: string): string | undefined {
+  try {
+    return decodeText(readFileSync(file));
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Reads a document that the user named, refusing anything but a regular file within `maxBytes`. */
+export function readDocument(file: string, maxBytes: number): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw new CoreError('path_not_found', `${file} does not exist.`);
+  if (!stats.isFile()) throw new CoreError('invalid_input', `${file} is not a regular file.`);
+  if (stats.size > maxBytes) {
+    throw new CoreError('invalid_input', `${file} has ${stats.size} bytes; the limit is ${maxBytes}.`);
+  }
+  const bytes = readFileSync(file);
+  if (isBinary(bytes)) {
+    throw new CoreError('invalid_input', `${file} is not UTF-8 text.`, {
+      hint: 'Save it as UTF-8. Windows PowerShell redirects output as UTF-16.',
+    });
+  }
+  return decodeText(bytes);
+}
+
+/** Puts what `create` makes at `file` in one step. A link at `file` is replaced, not followed. */
+export function replaceFile(file: string, create: (temporary: string) => void): void {
+  const temporary = join(dirname(file), `.tg-${randomUUID()}.tmp`);
+  try {
+    create(temporary);
+    renameSync(temporary, file);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+export function writeFileAtomic(file: string, content: string | Uint8Array): void {
+  replaceFile(file, (temporary) => writeFileSync(temporary, content, { flag: 'wx' }));
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { CoreError } from '../errors.js';
+import { readTextIfPresent } from '../files.js';
+import type { Repository } from '../repository.js';
+import { runGit } from './run.js';
+
+/** The commit that `ref` names, or undefined when this clone has none. */
+export async function findCommit(repository: Repository, ref: string): Promise<string | undefined> {
+  if (!repository.git) return undefined;
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
+  const { exitCode, stdout } = await runGit(repository, args, { allowExit: [1, 128] });
+  return exitCode === 0 ? stdout.toString().trim() : undefined;
+}
+
+export async function resolveCommit(repository: Repository, ref: string): Promise<string> {
+  const commit = await findCommit(repository, ref);
+  if (commit !== undefined) return commit;
+  throw new CoreError('unknown_ref', `"${ref}" names no commit in ${repository.root}.`, {
+    hint: 'Check the name, or fetch it if this clone is shallow.',
+  });
+}
+
+/** The best common ancestor of two commits; undefined when this clone shows none. */
+export async function mergeBase(repository: Repository, a: string, b: string): Promise<string | undefined> {
+  const { exitCode, stdout } = await runGit(repository, ['merge-base', '--end-of-options', a, b], { allowExit: [1] });
+  return exitCode === 0 ? stdout.toString().trim() : undefined;
+}
+
+export interface HeadMove {
+  from: string;
+  to: string;
+  /** Seconds since the epoch. */
+  time: number;
+  /** Git's word for the move: `commit`, `commit (amend)`, `rebase (finish)`, `checkout` and so on. */
+  action: string;
+}
+
+/** The reflog of this worktree's HEAD, oldest first; empty where git keeps none. */
+export function headMoves({ git }: Repository): HeadMove[] {
+  const log = (git && readTextIfPresent(join(git.dir, 'logs', 'HEAD'))) ?? '';
+  return [...log.matchAll(/^(\w+) (\w+) [^\t\n]*> (\d+) \S+\t([^:\n]*)/gm)].map(
+    ([, from = '', to = '', time, action = '']) => ({ from, to, time: Number(time), action }),
+  );
+}

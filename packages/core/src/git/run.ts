@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { devNull } from 'node:os';
+import { buffer } from 'node:stream/consumers';
+import { CoreError } from '../errors.js';
+import type { Environment, Repository } from '../repository.js';
+
+// A checkout's own configuration can name programs to run; these settings outrank it.
+const INERT_CONFIG = [
+  'core.fsmonitor=false',
+  `core.hooksPath=${devNull}`,
+  'protocol.allow=never',
+  'log.showSignature=false',
+].flatMap((setting) => ['-c', setting]);
+
+const INERT_ENV = {
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_GRAFT_FILE: devNull,
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  LC_ALL: 'C',
+};
+
+export interface GitOptions {
+  input?: string;
+  /** Exit codes besides 0 that are an answer rather than a failure. */
+  allowExit?: readonly number[];
+  /** Replaces the inert environment, for reading the user's own settings. */
+  env?: Environment;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: Buffer;
+}
+
+/** Runs a git plumbing command so that nothing the checkout configures can execute. */
+export async function runGit(
+  repository: Repository,
+  args: readonly string[],
+  { input, allowExit = [], env }: GitOptions = {},
+): Promise<GitResult> {
+  const { root, git } = repository;
+  if (!git) throw new CoreError('git_failed', `${root} is not a git repository.`);
+  const child = spawn('git', [`--git-dir=${git.dir}`, `--work-tree=${root}`, ...INERT_CONFIG, ...args], {
+    cwd: root,
+    env: env ?? { PATH: repository.env['PATH'], ...INERT_ENV },
+  });
+  const exited = new Promise<number>((resolve, reject) => {
+    child.once('close', (code) => resolve(code ?? -1));
+    child.once('error', (cause) =>
+      reject(new CoreError('git_failed', `git could not start: ${cause.message}`, { hint: 'Put git on PATH.', cause })),
+    );
+  });
+  // When git exits without reading its input, the exit code says why.
+  child.stdin.on('error', () => {}).end(input);
+  const [exitCode, stdout, stderr] = await Promise.all([exited, buffer(child.stdout), buffer(child.stderr)]);
+  if (exitCode !== 0 && !allowExit.includes(exitCode)) {
+    throw new CoreError('git_failed', `git ${args[0]} failed: ${stderr.toString().trim()}`);
+  }
+  return { exitCode, stdout };
+}
+
+/** The NUL- or newline-terminated records that a git command prints. */
+export async function gitRecords(repository: Repository, args: readonly string[]): Promise<string[]> {
+  const { stdout } = await runGit(repository, args);
+  return stdout
+    .toString()
+    .split(args.includes('-z') ? '\0' : '\n')
+    .slice(0, -1);
+}

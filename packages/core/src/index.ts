@@ -1,0 +1,48 @@
+export { type Command, type CommandLimits, type CommandResult, runCommand } from './command.js';
+export {
+  CoreError,
+  type CoreErrorCode,
+  errorCode,
+  type ErrorDetails,
+  errorMessage,
+  isMissing,
+  TgError,
+} from './errors.js';
+export { decodeText, isBinary, readDocument, readTextIfPresent, replaceFile, writeFileAtomic } from './files.js';
+export { commitTree } from './git/commit-tree.js';
+export { findCommit, type HeadMove, headMoves, mergeBase, resolveCommit } from './git/history.js';
+export { gitRecords, runGit } from './git/run.js';
+export { nearest } from './nearest.js';
+export { ancestorsOf, childOf, compareText, isWithin, parentOf } from './paths.js';
+export { type Plugin, Registry } from './registry.js';
+export { cacheHome, discoverRepository, type Environment, type Repository, toRepositoryPath } from './repository.js';
+export { type Database, Store } from './store.js';
+export { blobId, readWorktreeFile } from './tree/content.js';
+export { diffTrees, type FileChange } from './tree/diff.js';
+export { IgnoreMatcher, type IgnoreRules } from './tree/ignore-rules.js';
+export { type Snapshot, type SnapshotOptions, takeSnapshot } from './tree/snapshot.js';
+export {
+  entryOf,
+  FILE_KINDS,
+  type FileEntry,
+  type FileKind,
+  fingerprint,
+  isRegularFile,
+  isSameEntry,
+  type Manifest,
+  overlay,
+  readInBatches,
+  readOne,
+  type Tree,
+} from './tree/tree.js';
+export { createEntry, writeTree } from './tree/write.js';
+export {
+  Deadline,
+  DEFAULT_MAX_FILES,
+  incomplete,
+  type Incompleteness,
+  type IncompleteReason,
+  isOutOfTime,
+  type Progress,
+  type WorkOptions,
+} from './work.js';

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { CoreError, errorMessage, isMissing } from './errors.js';
+import { readTextIfPresent } from './files.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface GitLocation {
+  /** This worktree's git directory. */
+  dir: string;
+  /** The directory that all worktrees share. */
+  commonDir: string;
+}
+
+export interface Repository {
+  /** Absolute, with links resolved. */
+  root: string;
+  /** The path that the caller gave, relative to `root`; `''` for the root itself. */
+  scope: string;
+  git: GitLocation | undefined;
+  /** Where tg keeps this worktree's state. Never inside the working tree. */
+  stateDir: string;
+  /** The hash behind file ids, which equal git's blob ids. */
+  objectFormat: 'sha1' | 'sha256';
+  env: Environment;
+}
+
+/** Finds the repository around `path`: the nearest folder with a `.git`, else the folder itself. */
+export function discoverRepository(path: string, env: Environment = process.env): Repository {
+  const target = existingPath(path);
+  const folder = statSync(target).isDirectory() ? target : dirname(target);
+  const checkout = nearestCheckout(folder);
+  const root = checkout ?? folder;
+  const git = checkout === undefined ? undefined : gitLocation(checkout);
+  return {
+    root,
+    scope: toPosix(relative(root, target)),
+    git,
+    stateDir: git ? join(git.dir, 'tg') : join(cacheHome(env), 'tg', 'folders', folderKey(root)),
+    objectFormat: git && usesSha256(git) ? 'sha256' : 'sha1',
+    env,
+  };
+}
+
+/**
+ * Turns a path that a user typed into a root-relative one. It may be absolute, relative to the root as
+ * tg prints paths, or relative to `cwd`; it need not exist yet.
+ */
+export function toRepositoryPath({ root }: Repository, path: string, cwd = root): string {
+  const fromCwd = resolve(cwd, path);
+  const fromRoot = resolve(root, path);
+  const isInside = (candidate: string) => !/^\.\.([\\/]|$)/.test(relative(root, candidate));
+  const candidates = [fromRoot, withRealParent(fromCwd)].filter(isInside);
+  const chosen = candidates.findLast((candidate) => existsSync(candidate)) ?? candidates[0];
+  if (chosen === undefined || isAbsolute(relative(root, chosen))) {
+    throw new CoreError('path_outside_root', `${path} is outside the repository at ${root}.`);
+  }
+  return toPosix(relative(root, chosen));
+}
+
+export function cacheHome(env: Environment): string {
+  return env['XDG_CACHE_HOME'] || join(env['HOME'] || homedir(), '.cache');
+}
+
+function withRealParent(path: string): string {
+  const parent = dirname(path);
+  return existsSync(parent) ? join(realpathSync.native(parent), basename(path)) : path;
+}
+
+function existingPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (cause) {
+    const problem = isMissing(cause) ? 'does not exist' : `cannot be opened (${errorMessage(cause)})`;
+    throw new CoreError('path_not_found', `The path ${path} ${problem}.`, {
+      hint: 'Give a file or folder inside the repository.',
+      cause,
+    });
+  }
+}
+
+function nearestCheckout(start: string): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder;
+    if (folder === dirname(folder)) return undefined;
+  }
+}
+
+function gitLocation(root: string): GitLocation {
+  const marker = join(root, '.git');
+  const link = statSync(marker).isFile() ? readTextIfPresent(marker) : undefined;
+  const dir = link === undefined ? marker : resolve(root, link.replace(/^gitdir:/, '').trim());
+  if (!existsSync(join(dir, 'HEAD'))) {
+    throw new CoreError('git_failed', `${marker} does not lead to a git repository.`, {
+      hint: 'Run `git status` there to see what git makes of it.',
+    });
+  }
+  const common = readTextIfPresent(join(dir, 'commondir'));
+  return { dir, commonDir: common === undefined ? dir : resolve(dir, common.trim()) };
+}
+
+function usesSha256({ commonDir }: GitLocation): boolean {
+  return /^\s*objectformat\s*=\s*sha256\s*$/im.test(readTextIfPresent(join(commonDir, 'config')) ?? '');
+}
+
+function folderKey(root: string): string {
+  return createHash('sha256').update(root).digest('hex').slice(0, 24);
+}
+
+function toPosix(path: string): string {
+  return path.split(sep).join('/');
+}

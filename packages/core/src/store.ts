@@ -1,0 +1,112 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { type Client, createClient } from '@libsql/client/sqlite3';
+import { sql } from 'drizzle-orm';
+import type { LibSQLDatabase } from 'drizzle-orm/libsql';
+import { drizzle } from 'drizzle-orm/libsql/sqlite3';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { CoreError, type CoreErrorCode, errorCode } from './errors.js';
+
+/** What a store lends to a reader or, as a transaction, to a writer. */
+export type Database = Pick<
+  LibSQLDatabase,
+  'select' | 'selectDistinct' | 'insert' | 'update' | 'delete' | 'run' | 'values'
+>;
+
+const BUSY_TIMEOUT_MS = 60_000;
+
+const FAULTS: [RegExp, CoreErrorCode, string][] = [
+  [/^SQLITE_(CORRUPT|NOTADB)/, 'store_corrupt', 'is damaged'],
+  [/^SQLITE_(BUSY|LOCKED)/, 'store_busy', 'is held by another process'],
+  [/^(SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)|EACCES|EROFS|ENOSPC|EPERM)/, 'store_unwritable', 'cannot be written'],
+];
+
+// libSQL waits for a lock without yielding, so two users of one file in one process must take turns.
+const turns = new Map<string, Promise<unknown>>();
+
+/** A libSQL file at its newest schema, safe to share between processes. */
+export class Store {
+  readonly file: string;
+  readonly #client: Client;
+  readonly #db: LibSQLDatabase;
+
+  private constructor(file: string) {
+    this.file = file;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // One connection, so that a PRAGMA reaches every statement.
+    this.#client = createClient({ url: pathToFileURL(file).href, timeout: BUSY_TIMEOUT_MS, concurrency: 1 });
+    this.#db = drizzle(this.#client);
+  }
+
+  /** Opens `file`, creating it and applying the drizzle migrations in the `migrations` folder as needed. */
+  static async open(file: string, migrations: URL): Promise<Store> {
+    let store: Store | undefined;
+    try {
+      store = new Store(file);
+      await store.#migrate(migrations);
+      return store;
+    } catch (error) {
+      store?.close();
+      throw explain(error, file);
+    }
+  }
+
+  /** Deletes a closed store. Only for caches. */
+  static discard(file: string): void {
+    for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+  }
+
+  read<T>(query: (db: Database) => PromiseLike<T>): Promise<T> {
+    const turn = (turns.get(this.file) ?? Promise.resolve())
+      .then(() => query(this.#db))
+      .catch(async (error: unknown) => {
+        const fault = explain(error, this.file);
+        if (errorCode(fault) === 'store_busy') await this.#client.reconnect();
+        throw fault;
+      });
+    turns.set(this.file, Promise.allSettled([turn]));
+    return turn;
+  }
+
+  /** Runs `change` in one write transaction. It must use the database it is given, not this store. */
+  write<T>(change: (db: Database) => Promise<T>): Promise<T> {
+    return this.read(() => this.#db.transaction(change));
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+
+  async #migrate(folder: URL): Promise<void> {
+    const migrations = readMigrationFiles({ migrationsFolder: fileURLToPath(folder) });
+    const version = await this.read(schemaVersion);
+    if (version === migrations.length) return;
+    if (version > migrations.length) {
+      throw new CoreError('store_too_new', `${this.file} was written by a newer tg.`, { hint: 'Upgrade tg.' });
+    }
+    await this.read((db) => db.run(sql`PRAGMA journal_mode = WAL`));
+    // Drizzle's migrator looks for pending steps before it takes the lock, so two processes would both apply them.
+    await this.write(async (db) => {
+      for (const step of migrations.slice(await schemaVersion(db)).flatMap((migration) => migration.sql)) {
+        await db.run(sql.raw(step));
+      }
+      await db.run(sql.raw(`PRAGMA user_version = ${migrations.length}`));
+    });
+  }
+}
+
+async function schemaVersion(db: Database): Promise<number> {
+  const [row] = await db.values<[number]>(sql`PRAGMA user_version`);
+  return row?.[0] ?? 0;
+}
+
+function explain(error: unknown, file: string): unknown {
+  for (let cause = error; cause instanceof Error && !(cause instanceof CoreError); cause = cause.cause) {
+    // The driver reports a failed open as text only.
+    const code = cause.message.includes('Unable to open connection') ? 'SQLITE_CANTOPEN' : (errorCode(cause) ?? '');
+    const fault = FAULTS.find(([pattern]) => pattern.test(code));
+    if (fault) return new CoreError(fault[1], `${file} ${fault[2]} (${cause.message}).`, { cause });
+  }
+  return error;
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { isBinary } from '../files.js';
+import { compareText } from '../paths.js';
+import { type FileEntry, isRegularFile, isSameEntry, readOne, type Tree } from './tree.js';
+
+export interface FileChange {
+  path: string;
+  status: 'added' | 'deleted' | 'modified';
+}
+
+const MAX_COMPARED_BYTES = 32 * 2 ** 20;
+const MAX_LFS_POINTER_BYTES = 1024;
+
+/** What differs between two trees, by path. Other line endings, or an LFS pointer for its content, are no change. */
+export async function diffTrees(base: Tree, head: Tree): Promise<FileChange[]> {
+  const changes: FileChange[] = [];
+  const suspects: string[] = [];
+  for (const [path, entry] of head.files) {
+    const before = base.files.get(path);
+    if (!before) changes.push({ path, status: 'added' });
+    else if (isSameEntry(before, entry)) continue;
+    else if (mayBeEquivalent(before, entry)) suspects.push(path);
+    else changes.push({ path, status: 'modified' });
+  }
+  for (const path of suspects) {
+    if (!isEquivalent(await readOne(base, path), await readOne(head, path))) changes.push({ path, status: 'modified' });
+  }
+  for (const [path, { kind }] of base.files) {
+    // A submodule that is not checked out is an empty folder, which no snapshot lists.
+    if (!head.files.has(path) && kind !== 'submodule') changes.push({ path, status: 'deleted' });
+  }
+  return changes.toSorted((a, b) => compareText(a.path, b.path));
+}
+
+function mayBeEquivalent(before: FileEntry, after: FileEntry): boolean {
+  if (before.kind !== after.kind || !isRegularFile(after)) return false;
+  return before.size <= MAX_LFS_POINTER_BYTES
+    ? after.size < 2 ** 31
+    : Math.max(before.size, after.size) <= MAX_COMPARED_BYTES;
+}
+
+function isEquivalent(before: Buffer, after: Buffer): boolean {
+  const pointer = /^version https:\/\/git-lfs\S+\noid sha256:(\w{64})\n/.exec(before.toString('latin1', 0, 200));
+  if (pointer) return pointer[1] === createHash('sha256').update(after).digest('hex');
+  if (after.length > MAX_COMPARED_BYTES || isBinary(before) || isBinary(after)) return false;
+  return withLineFeeds(before) === withLineFeeds(after);
+}
+
+function withLineFeeds(bytes: Buffer): string {
+  return bytes.toString('latin1').replaceAll('\r\n', '\n');
+}

@@ -1,0 +1,96 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { CoreError, isMissing } from '../errors.js';
+import { readTextIfPresent } from '../files.js';
+import { childOf, parentOf } from '../paths.js';
+import type { Repository } from '../repository.js';
+import { DEFAULT_MAX_FILES, isOutOfTime, type WorkOptions } from '../work.js';
+import type { IgnoredBy, IgnoreMatcher } from './ignore-rules.js';
+
+export interface WalkOptions extends WorkOptions {
+  matcher: IgnoreMatcher;
+  /** Whether `.gitignore` files met on the way join the rules. */
+  learnRules: boolean;
+  /** Paths that no rule can hide. */
+  tracked: ReadonlySet<string>;
+}
+
+export interface Walk {
+  /** Regular files and links. */
+  paths: string[];
+  /** Folders that are repositories of their own. */
+  nested: string[];
+  /** The topmost ignored files and folders. */
+  ignored: Map<string, NonNullable<IgnoredBy>>;
+  unreadable: string[];
+  stoppedBy?: 'deadline' | 'scan_limit';
+}
+
+/** Lists the working tree. Never follows a link, and passes over FIFOs, sockets and devices. */
+export function walk({ root, git }: Repository, options: WalkOptions): Walk {
+  const { matcher, tracked, learnRules, maxFiles = DEFAULT_MAX_FILES } = options;
+  const trackedFolders = foldersOf(tracked);
+  const found: Walk = { paths: [], nested: [], ignored: new Map(), unreadable: [] };
+  const pending = [''];
+
+  function list(folder: string): Dirent[] {
+    const entries = readdirSync(`${root}/${folder}`, { withFileTypes: true });
+    if (!trackedFolders.has(folder) && entries.some(({ name }) => name === '.git')) {
+      found.nested.push(folder);
+      return [];
+    }
+    if (learnRules && entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
+      matcher.add(folder, readTextIfPresent(`${root}/${folder}/.gitignore`) ?? '');
+    }
+    return entries;
+  }
+
+  function visit(path: string, isFolder: boolean): void {
+    const isKept = tracked.has(path) || (isFolder && trackedFolders.has(path));
+    const ignoredBy = isKept ? undefined : isFolder ? matcher.folder(path) : matcher.file(path);
+    if (ignoredBy) found.ignored.set(path, ignoredBy);
+    else (isFolder ? pending : found.paths).push(path);
+  }
+
+  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+    if (isOutOfTime(options)) return { ...found, stoppedBy: 'deadline' };
+    let entries: Dirent[] = [];
+    try {
+      entries = list(folder);
+    } catch (error) {
+      if (isUnreadable(error, folder)) found.unreadable.push(folder || '.');
+    }
+    for (const entry of entries) {
+      const isFolder = entry.isDirectory();
+      if (entry.name === '.git' || !(isFolder || entry.isFile() || entry.isSymbolicLink())) continue;
+      visit(childOf(folder, entry.name), isFolder);
+    }
+    if (!git && found.nested.length > 1) throw workspaceRefusal(root, found.nested);
+    if (found.paths.length > maxFiles) {
+      return { ...found, paths: found.paths.slice(0, maxFiles), stoppedBy: 'scan_limit' };
+    }
+  }
+  return found;
+}
+
+/** False when the path merely vanished. A name that is not UTF-8 looks that way, but is still there. */
+export function isUnreadable(error: unknown, path: string): boolean {
+  return !isMissing(error) || path.includes('\uFFFD');
+}
+
+function foldersOf(paths: Iterable<string>): Set<string> {
+  const folders = new Set(['']);
+  for (const path of paths) {
+    for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
+function workspaceRefusal(root: string, members: string[]): CoreError {
+  return new CoreError(
+    'workspace_root_refused',
+    `${root} holds several repositories, such as ${members.join(' and ')}.`,
+    {
+      hint: 'Give the path of one of them.',
+    },
+  );
+}

@@ -1,0 +1,81 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { devNull, tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+/** File contents by path; null deletes. */
+export type Files = Record<string, string | Uint8Array | null>;
+
+/** A folder that is removed when the current test ends. */
+export function temporaryFolder(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tg-test-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export class Project {
+  readonly root: string;
+  /** An environment with a home folder of its own, so that the developer's settings play no part. */
+  readonly env: Record<string, string | undefined>;
+
+  constructor(root: string, home = temporaryFolder()) {
+    this.root = root;
+    this.env = { PATH: process.env['PATH'], HOME: home };
+  }
+
+  path(file: string): string {
+    return join(this.root, file);
+  }
+
+  read(file: string): string {
+    return readFileSync(this.path(file), 'utf8');
+  }
+
+  write(files: Files): this {
+    for (const [file, content] of Object.entries(files)) {
+      if (content === null) {
+        rmSync(this.path(file), { recursive: true });
+      } else {
+        mkdirSync(dirname(this.path(file)), { recursive: true });
+        writeFileSync(this.path(file), content);
+      }
+    }
+    return this;
+  }
+
+  replace(file: string, before: string, after: string): this {
+    const text = this.read(file);
+    if (!text.includes(before)) throw new Error(`${file} does not contain ${before}`);
+    return this.write({ [file]: text.replace(before, () => after) });
+  }
+
+  git(...args: string[]): string {
+    const settings = ['user.name=tg', 'user.email=tg@example.invalid', 'protocol.file.allow=always'];
+    return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: this.root,
+      env: { ...this.env, GIT_CONFIG_SYSTEM: devNull },
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trimEnd();
+  }
+
+  commit(message = 'change'): string {
+    this.git('add', '--all');
+    this.git('commit', '--quiet', '--allow-empty', '--message', message);
+    return this.git('rev-parse', 'HEAD');
+  }
+}
+
+/** A folder with `files` and no git. */
+export function createFolder(files: Files = {}): Project {
+  return new Project(temporaryFolder()).write(files);
+}
+
+/** A git repository on `main` with `files` as its first commit. */
+export function createRepository(files: Files = {}): Project {
+  const project = createFolder(files);
+  project.git('init', '--quiet', '--initial-branch=main');
+  project.commit('base');
+  return project;
+}
