@@ -1,0 +1,14 @@
+import { fileURLToPath } from 'node:url';
+
+// This file stays at the top of src: the URLs must hold in dist and in the CLI's flat bundle.
+
+/** Files that run inside a project's test process. */
+export function runnerAssets() {
+  return {
+    jestReporter: fileURLToPath(new URL('../assets/runners/jest-reporter.cjs', import.meta.url)),
+    nodeTestDriver: fileURLToPath(new URL('../assets/runners/node-test-driver.mjs', import.meta.url)),
+    pythonModules: fileURLToPath(new URL('../assets/runners/python', import.meta.url)),
+    vitePreload: fileURLToPath(new URL('../assets/runners/vite-preload.cjs', import.meta.url)),
+    vitestReporter: fileURLToPath(new URL('../assets/runners/vitest-reporter.mjs', import.meta.url)),
+  };
+}
