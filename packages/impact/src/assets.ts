@@ -5,10 +5,11 @@ import { fileURLToPath } from 'node:url';
 /** Files that run inside a project's test process. */
 export function runnerAssets() {
   return {
+    folder: fileURLToPath(new URL('../assets/runners', import.meta.url)),
     jestReporter: fileURLToPath(new URL('../assets/runners/jest-reporter.cjs', import.meta.url)),
     nodeTestDriver: fileURLToPath(new URL('../assets/runners/node-test-driver.mjs', import.meta.url)),
     pythonModules: fileURLToPath(new URL('../assets/runners/python', import.meta.url)),
-    vitePreload: fileURLToPath(new URL('../assets/runners/vite-preload.cjs', import.meta.url)),
+    packagePreload: fileURLToPath(new URL('../assets/runners/package-preload.cjs', import.meta.url)),
     vitestReporter: fileURLToPath(new URL('../assets/runners/vitest-reporter.mjs', import.meta.url)),
   };
 }

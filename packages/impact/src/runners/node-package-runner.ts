@@ -1,0 +1,40 @@
+import { runnerAssets } from '../assets.js';
+import { commandFor, type NodeProject } from './node-projects.js';
+import { joinOption, positionOf, splitOptions } from './scripts.js';
+import { findNodeRunner } from './toolchain.js';
+import type { Launch, LaunchContext } from './types.js';
+
+/** What the test script gives a runner that changes how tests behave. Watching and reporting are left out. */
+export function scriptSettings(project: NodeProject, program: string, valued: RegExp, switches: RegExp) {
+  const command = commandFor(project, program) ?? { env: {}, words: [] };
+  const position = positionOf(command, program);
+  const nodeWords = command.words[0] === 'node' ? command.words.slice(1, position) : [];
+  const { options } = splitOptions(command.words.slice(position + 1), valued);
+  const kept = options.filter(([name]) => valued.test(name) || switches.test(name));
+  const valuesOf = (names: RegExp) => kept.flatMap(([name, value]) => (names.test(name) && value ? [value] : []));
+  return { env: command.env, nodeWords, flags: kept.flatMap(joinOption), valuesOf };
+}
+
+export type ScriptSettings = ReturnType<typeof scriptSettings>;
+
+/** Starts a runner that is an npm package. */
+export function launchPackage(
+  { repository }: LaunchContext,
+  runner: { name: string; entry: string; cwd: string; script: ScriptSettings },
+  args: string[],
+): Launch {
+  const { file, readOnly } = findNodeRunner(repository, runner.cwd, runner.name, runner.entry);
+  const { nodeWords, flags, env } = runner.script;
+  return {
+    argv: [process.execPath, ...nodeWords, '--require', runnerAssets().packagePreload, file, ...args, ...flags],
+    // With CI set, neither runner writes a snapshot, and vitest refuses `.only`.
+    env: { ...env, CI: 'true' },
+    readOnly,
+  };
+}
+
+/** Variables that the script sets, as the start of a typed command. */
+export function envPrefix(env: Record<string, string>): string[] {
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  return assignments.length === 0 ? [] : ['env', ...assignments];
+}

@@ -1,0 +1,55 @@
+import { decodeText, isRegularFile, isWithin, parentOf, type Tree } from '@tg/core';
+import picomatch from 'picomatch';
+import { nameOf } from './paths.js';
+
+const NOT_A_PROJECT =
+  /(^|\/)(\.[^/]+|_*(examples?|samples?|(test[-_]?)?fixtures?|templates?|bench(marks?)?|testdata)_*|node_modules|site-packages|vendor|third_party)(\/|$)/i;
+const MAX_CONFIG_BYTES = 2 ** 20;
+
+/** False for examples, fixtures, installed packages and the like. */
+export function isProjectFolder(folder: string): boolean {
+  return !NOT_A_PROJECT.test(folder);
+}
+
+export function filesNamed(tree: Tree, name: RegExp): string[] {
+  return [...tree.files.keys()].filter((path) => name.test(nameOf(path)) && isProjectFolder(parentOf(path)));
+}
+
+/** The text of those `paths` that are regular files of a size that configuration can have. */
+export async function readTexts(tree: Tree, paths: Iterable<string>): Promise<Map<string, string>> {
+  const readable = [...new Set(paths)].filter((path) => {
+    const entry = tree.files.get(path);
+    return isRegularFile(entry) && entry.size <= MAX_CONFIG_BYTES;
+  });
+  const contents = readable.length === 0 ? [] : await tree.read(readable);
+  return new Map(contents.map((bytes, i) => [readable[i] as string, decodeText(bytes)]));
+}
+
+/** Whether a runner started in `cwd` can meet `path`: it lies below, or in a folder above. */
+export function isInReach(cwd: string, path: string): boolean {
+  return isWithin(cwd, path) || isWithin(parentOf(path), cwd);
+}
+
+export function globMatcher(patterns: string[]): (path: string) => boolean {
+  const usable = patterns.filter((pattern) => pattern !== '' && pattern.length < 4096);
+  return picomatch(usable, { dot: true });
+}
+
+export type Table = Record<string, unknown>;
+
+export function tableOf(value: unknown): Table {
+  return typeof value === 'object' && value !== null ? (value as Table) : {};
+}
+
+export function stringsOf(value: unknown): string[] {
+  return [value].flat().filter((item) => typeof item === 'string');
+}
+
+/** Malformed configuration reads as empty: the runner itself reports it when it starts. */
+export function parseTable(text: string | undefined, parse: (text: string) => unknown = JSON.parse): Table {
+  try {
+    return tableOf(parse(text ?? ''));
+  } catch {
+    return {};
+  }
+}
