@@ -1,5 +1,5 @@
 // Writes tg's report for vitest 1 to 4. The built-in JSON report omits unhandled errors and project names.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 
 const messageOf = (errors) => errors.map((error) => error?.message || String(error)).join('\n');
 
@@ -23,6 +23,11 @@ function collect(task, file, names, report) {
 export default class Reporter {
   onInit(vitest) {
     this.vitest = vitest;
+    const selection = JSON.parse(readFileSync(process.env.TG_RUN_SELECTION, 'utf8'));
+    if (!selection) return;
+    // vitest's own filter takes every file whose path contains a given one.
+    const selected = new Set(selection);
+    for (const project of vitest.projects) project.filterFiles = (files) => files.filter((file) => selected.has(file));
   }
 
   // vitest 1 to 3

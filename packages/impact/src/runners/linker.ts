@@ -1,6 +1,8 @@
 import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readTextIfPresent } from '@tg/core';
 import { inside, nameOf } from './paths.js';
+import { parseTable, tableOf } from './projects.js';
 
 // Left out, so that a run neither trusts them nor writes to the checkout through them.
 const CACHE =
@@ -20,7 +22,7 @@ export class Linker {
 
   /**
    * Links `path` to the checkout. Node resolves imports from a module's real path, so a package that
-   * holds a link to the project's own source is copied instead.
+   * imports the project's own source is copied instead.
    */
   share(path: string, mustCopy = false): void {
     const [source, destination] = [join(this.#root, path), join(this.#copy, path)];
@@ -37,7 +39,7 @@ export class Linker {
       else symlinkSync(source, destination);
     } else if (stats.isDirectory()) {
       const isContainer = CONTAINER.test(path);
-      const isCopied = !isContainer && (mustCopy || this.#holdsWorkspaceLink(`${path}/node_modules`));
+      const isCopied = !isContainer && (mustCopy || this.#importsWorkspace(path));
       if (!present && !isContainer && !isCopied) return symlinkSync(source, destination, 'dir');
       mkdirSync(destination, { recursive: true });
       // pnpm keeps a package beside its dependencies, in the node_modules of its store entry.
@@ -46,9 +48,24 @@ export class Linker {
     }
   }
 
+  #importsWorkspace(path: string): boolean {
+    if (this.#holdsWorkspaceLink(`${path}/node_modules`)) return true;
+    const [, modules] = /^(.*node_modules)\/(@[^/]+\/)?[^/]+$/.exec(path) ?? [];
+    if (modules === undefined) return false;
+    const { dependencies, peerDependencies } = parseTable(readTextIfPresent(join(this.#root, path, 'package.json')));
+    const names = Object.keys({ ...tableOf(dependencies), ...tableOf(peerDependencies) });
+    return names.some((name) => this.#isWorkspaceLink(`${modules}/${name}`));
+  }
+
+  #isWorkspaceLink(path: string): boolean {
+    const isLink = lstatSync(join(this.#root, path), { throwIfNoEntry: false })?.isSymbolicLink();
+    const local = isLink ? this.#localTarget(path) : undefined;
+    return local !== undefined && !local.split('/').includes('node_modules');
+  }
+
   #holdsWorkspaceLink(path: string): boolean {
     const stats = lstatSync(join(this.#root, path), { throwIfNoEntry: false });
-    if (stats?.isSymbolicLink()) return !/(^|\/)node_modules(\/|$)/.test(this.#localTarget(path) ?? 'node_modules');
+    if (stats?.isSymbolicLink()) return this.#isWorkspaceLink(path);
     if (!stats?.isDirectory() || nameOf(path) === '.bin') return false;
     if (!CONTAINER.test(path)) return this.#holdsWorkspaceLink(`${path}/node_modules`);
     return readdirSync(join(this.#root, path)).some((name) => this.#holdsWorkspaceLink(`${path}/${name}`));

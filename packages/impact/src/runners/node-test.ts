@@ -89,7 +89,7 @@ async function suiteOf(tree: Tree, cwd: string, command: ScriptCommand): Promise
 
 /** The names that `node --test` looks for. */
 function defaultPattern(withTypeScript: boolean): RegExp {
-  const extension = withTypeScript || process.features.typescript ? '[cm]?[jt]s' : '[cm]?js';
+  const extension = withTypeScript || Reflect.get(process.features, 'typescript') ? '[cm]?[jt]s' : '[cm]?js';
   return new RegExp(String.raw`(^|/)(test/.+|test|test-[^/]+|[^/]+[._-]test)\.${extension}$`);
 }
 

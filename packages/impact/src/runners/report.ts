@@ -60,7 +60,7 @@ export function normalise({ tests, load_errors }: Report, folders: RunFolders): 
 /** Numbers repeats as `name #2`, passing over a number that a test has taken by its own name. */
 function nameGiver(): (file: string, name: string) => string {
   const counts = new Map<string, number>();
-  return function give(file, name) {
+  return function give(file, name): string {
     const key = `${file}\0${name}`;
     const count = (counts.get(key) ?? 0) + 1;
     counts.set(key, count);
