@@ -1,0 +1,41 @@
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const cli = join(import.meta.dirname, '..');
+const packages = join(cli, '../../packages');
+const { dependencies } = JSON.parse(readFileSync(join(cli, 'package.json'), 'utf8'));
+
+for (const output of ['dist', 'assets']) rmSync(join(cli, output), { recursive: true, force: true });
+
+// Libraries find `../assets/…` and `../dist/parse-worker.js` from their own URL, so every chunk lies flat in dist.
+await build({
+  absWorkingDir: cli,
+  entryPoints: {
+    launcher: 'src/launcher/launch.ts',
+    oclif: 'src/oclif/door.ts',
+    commands: 'src/oclif/all-commands.ts',
+    'parse-worker': join(packages, 'index/src/parse-worker.ts'),
+  },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  conditions: ['@tg/source', 'module'],
+  // oclif asks for typescript only to run unbuilt sources.
+  external: [...Object.keys(dependencies), 'typescript'],
+  // What inlined CommonJS modules expect to find.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  define: { __dirname: 'import.meta.dirname' },
+  logLevel: 'warning',
+});
+
+for (const name of readdirSync(packages)) {
+  const assets = join(packages, name, 'assets');
+  if (existsSync(assets)) cpSync(assets, join(cli, 'assets'), { recursive: true, force: false, errorOnExist: true });
+}

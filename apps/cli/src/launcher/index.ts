@@ -1,0 +1,3 @@
+export { KNOWN_COMMANDS } from './known-commands.js';
+export { launch } from './launch.js';
+export { launcherFlags } from './parse.js';

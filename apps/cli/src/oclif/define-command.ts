@@ -1,0 +1,43 @@
+import type { Command } from '@oclif/core';
+import { loadOperation, type OperationName, type OperationResult, parametersOf } from '@tg/agent';
+import { wantsJson } from '../argv.js';
+import { printJson, printLines } from '../output.js';
+import { perform } from '../process.js';
+import { incompletenessNotice } from '../text/layout.js';
+import type { Line } from '../text/spans.js';
+import { BaseCommand } from './base-command.js';
+import { toArgs, toFlags, usageOf } from './flags.js';
+
+export interface Presentation<Result> {
+  /** Help text beyond the operation's summary. */
+  description?: string;
+  /** Whole command lines, starting with `tg`. */
+  examples: string[];
+  /** The text for a person. A notice follows it when the result is incomplete. */
+  render(result: Result): Line[];
+}
+
+/** The oclif command for an operation, which supplies its summary, arguments and flags. */
+export async function defineCommand<Name extends OperationName>(
+  name: Name,
+  presentation: Presentation<OperationResult<Name>>,
+): Promise<Command.Class> {
+  const operation = await loadOperation(name);
+  const { positionals, flags } = parametersOf(operation);
+  return class extends BaseCommand {
+    static override summary = operation.summary;
+    static override description = presentation.description;
+    static override examples = presentation.examples.map((example) => `$ ${example}`);
+    static override usage = usageOf(name, positionals);
+    static override args = toArgs(positionals);
+    static override flags = toFlags(flags);
+    // oclif takes a word after a strict command without arguments for a subcommand.
+    static override strict = positionals.length > 0;
+
+    async run(): Promise<void> {
+      const result = await perform(operation, await this.readLine());
+      if (wantsJson(this.argv)) printJson(result);
+      else printLines([...presentation.render(result as OperationResult<Name>), ...incompletenessNotice(result)]);
+    }
+  };
+}

@@ -1,0 +1,20 @@
+import type { OperationResult } from '@tg/agent';
+import { columns, location, omission, section } from './layout.js';
+import { type Line, style } from './spans.js';
+
+type Definitions = OperationResult<'defs'>['definitions'];
+type Gaps = OperationResult<'index'>['resolution_gaps'];
+
+export function definitionLines(definitions: Definitions, omitted = 0): Line[] {
+  const rows = definitions.map(({ file, line, kind, name, start_line, end_line }) => [
+    location(file, line),
+    [kind, ' ', style.strong(name)],
+    end_line > start_line && style.dim(`lines ${start_line}-${end_line}`),
+  ]);
+  return [...columns(rows), omission(omitted)];
+}
+
+export function gapSection(gaps: Gaps, omitted = 0): Line[] {
+  const rows = gaps.map(({ file, detail }) => [location(file), detail]);
+  return section('Not fully understood', [...columns(rows), omission(omitted)]);
+}

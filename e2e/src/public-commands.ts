@@ -1,0 +1,8 @@
+import type { Scenario } from './parity.js';
+
+/** Every public command, with a call that both front doors must answer alike on the sample repository. */
+export const PUBLIC_COMMANDS: Record<string, Scenario> = {
+  index: { args: [] },
+  defs: { args: ['src', 'addTax'] },
+  callers: { args: ['addTax', '--file', 'src/price.js', '--limit', '1'] },
+};

@@ -1,0 +1,83 @@
+import { resolve } from 'node:path';
+import { Deadline, discoverRepository, type Incompleteness } from '@tg/core';
+import * as z from 'zod';
+import type { OperationContext, RunContext } from './context.js';
+import type { SharedInput } from './fields.js';
+
+export const SCHEMA_VERSION = 1;
+
+/** 0 yes or PASS, 1 a complete no, 2 failed closed or FAIL, 3 UNVERIFIED. */
+export type ExitCode = 0 | 1 | 2 | 3;
+
+/** The fields that every result has. */
+export type Envelope = { schema_version: number; root: string } & Partial<Incompleteness>;
+
+type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+type Fields<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+
+export interface OperationDefinition<Name extends string, Shape extends z.ZodRawShape, Output extends z.ZodObject> {
+  name: Name;
+  summary: string;
+  /** A zod schema for each field. A field is a flag unless `positional` marks it. */
+  input: Shape;
+  /** The result without its envelope. */
+  output: Output;
+  run(
+    input: z.output<Fields<Shape>>,
+    context: RunContext,
+  ): Promise<NoInfer<Frozen<z.output<Output>>> & Partial<Incompleteness>>;
+  /** For a complete result; 0 when omitted. An incomplete one is always 2. */
+  exitCode?(result: Frozen<z.output<Output>>): ExitCode;
+}
+
+export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Result = object> {
+  readonly name: Name;
+  readonly summary: string;
+  readonly input: Input;
+  /** The whole result, envelope included. */
+  readonly output: z.ZodObject;
+  /** Takes validated input; `runOperation` validates it. */
+  execute(input: z.output<Input>, context: OperationContext): Promise<Result & Envelope>;
+  exitCode(result: Result & Envelope): ExitCode;
+}
+
+export function defineOperation<const Name extends string, Shape extends z.ZodRawShape, Output extends z.ZodObject>(
+  definition: OperationDefinition<Name, Shape, Output>,
+): Operation<Name, Fields<Shape>, Frozen<z.output<Output>>> {
+  return {
+    name: definition.name,
+    summary: definition.summary,
+    input: z.strictObject(definition.input),
+    get output() {
+      return withEnvelope(definition.output);
+    },
+    async execute(input, caller) {
+      const context = runContext(input as SharedInput, caller);
+      const result = await definition.run(input, context);
+      return { schema_version: SCHEMA_VERSION, root: context.repository.root, ...result };
+    },
+    exitCode: (result) => (result.result_incomplete ? 2 : (definition.exitCode?.(result) ?? 0)),
+  };
+}
+
+function runContext(input: SharedInput, context: OperationContext): RunContext {
+  const { cwd, env, signal, onProgress } = context;
+  signal?.throwIfAborted();
+  const deadline = input.deadline === undefined || input.no_deadline ? undefined : new Deadline(input.deadline);
+  return {
+    ...context,
+    repository: discoverRepository(resolve(cwd, input.path ?? '.'), env),
+    work: { signal, onProgress, deadline, maxFiles: input.max_repo_files },
+  };
+}
+
+function withEnvelope(output: z.ZodObject): z.ZodObject {
+  return output.safeExtend({
+    schema_version: z.int(),
+    root: z.string(),
+    result_incomplete: z.literal(true).optional(),
+    incomplete_reason_class: z.enum(['deadline', 'scan_limit', 'unreadable_path']).optional(),
+    incomplete_reason: z.string().optional(),
+    ...output.shape,
+  });
+}

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import type { Operation } from './operation.js';
+
+/** An input field as a command line sees it. */
+export interface Parameter {
+  field: string;
+  /** `max-repo-files` for a flag, `SYMBOL` for a positional argument. */
+  name: string;
+  aliases: readonly string[];
+  description: string | undefined;
+  type: 'boolean' | 'number' | 'string';
+  choices: readonly string[] | undefined;
+  defaultValue: unknown;
+  positional: boolean;
+  repeats: boolean;
+  required: boolean;
+}
+
+const marks = z.registry<{ positional?: true; aliases?: string[] }>();
+
+/** Makes a field a positional argument. Arguments come in the order of their fields. */
+export function positional<Schema extends z.ZodType>(schema: Schema): Schema {
+  const copy = schema.clone();
+  marks.add(copy, { positional: true });
+  return copy;
+}
+
+/** Gives a flag more names: `aliased(out, 'output')`. */
+export function aliased<Schema extends z.ZodType>(schema: Schema, ...aliases: string[]): Schema {
+  const copy = schema.clone();
+  marks.add(copy, { aliases });
+  return copy;
+}
+
+export function parametersOf(operation: Operation): { positionals: Parameter[]; flags: Parameter[] } {
+  const all = Object.entries<z.ZodType>(operation.input.shape).map(([field, schema]) => toParameter(field, schema));
+  return { positionals: all.filter((each) => each.positional), flags: all.filter((each) => !each.positional) };
+}
+
+function toParameter(field: string, schema: z.ZodType): Parameter {
+  const layers = layersOf(schema);
+  const mark = layers.map((layer) => marks.get(layer)).find(Boolean);
+  const value = layers.at(-1);
+  const type = value?.def.type;
+  return {
+    field,
+    name: mark?.positional ? field.toUpperCase() : field.replaceAll('_', '-'),
+    aliases: mark?.aliases ?? [],
+    description: layers.find((layer) => layer.description)?.description,
+    type: type === 'boolean' || type === 'number' ? type : 'string',
+    choices: value instanceof z.ZodEnum ? value.options.map(String) : undefined,
+    defaultValue: layers.find((layer) => layer instanceof z.ZodDefault)?.def.defaultValue,
+    positional: mark?.positional ?? false,
+    repeats: layers.some((layer) => layer.def.type === 'array'),
+    required: schema.def.type !== 'optional' && schema.def.type !== 'default',
+  };
+}
+
+/** A schema, then what it wraps, down to the type of one value. */
+function layersOf(schema: z.ZodType): z.ZodType[] {
+  const def: { type: string; innerType?: z.ZodType; element?: z.ZodType; in?: z.ZodType } = schema.def;
+  const inner = def.innerType ?? def.element ?? def.in;
+  return inner ? [schema, ...layersOf(inner)] : [schema];
+}
