@@ -6,7 +6,7 @@ import type { LaunchContext } from './types.js';
 
 const ALLOWED = /^(PATH|LANG|LC_ALL|LC_CTYPE|TZ)$/;
 const ALTERS_RUNNERS =
-  /^(TG_|VITEST|JEST_|PYTEST_|NODE_(OPTIONS|PATH|ENV|TEST_.*|V8_COVERAGE|COMPILE_CACHE)$|PYTHON(OPTIMIZE|STARTUP|INSPECT|WARNINGS|SAFEPATH)$|(UPDATE_SNAPSHOT|FORCE_COLOR|GITHUB_ACTIONS)$)/;
+  /^(TG_|VITEST|JEST_|PYTEST_|NODE_(OPTIONS|PATH|ENV|TEST_.*|V8_COVERAGE|COMPILE_CACHE)$|PYTHON(OPTIMIZE|STARTUP|INSPECT|WARNINGS|SAFEPATH)$|(UPDATE_SNAPSHOT|FORCE_COLOR|NO_COLOR|GITHUB_ACTIONS)$)/;
 
 /** The whole environment of a run. `added` comes from the runner and the project's test script. */
 export function runEnvironment(
@@ -31,7 +31,6 @@ export function runEnvironment(
       PATH: [dirname(process.execPath), env['PATH'] ?? '/usr/bin:/bin'].join(delimiter),
     }),
     TMPDIR: join(scratch, 'tmp'),
-    NO_COLOR: '1',
     TG_RUN_REPORT: reportFile,
     TG_RUN_SELECTION: selectionFile,
     ...(directory !== repository.root && { TG_RUN_CHECKOUT: repository.root, TG_RUN_COPY: directory }),

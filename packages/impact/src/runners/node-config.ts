@@ -7,7 +7,7 @@ import type { TestSuite } from './types.js';
 const SHARED_CONFIG =
   /^(package\.json|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|pnpm-workspace\.yaml|[jt]sconfig.*\.json|\.babelrc(\..+)?|babel\.config\..+|\.swcrc|node\.config\.json)$/;
 const SETTING =
-  /\b(?:setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|snapshotSerializers|snapshotResolver|environment|testEnvironment|runner|testRunner|testSequencer|testResultsProcessor|resolver|preset|transform|projects|workspace|extends)["']?\s*:\s*(\[[^\]]{0,4000}\]|\{[^}]{0,4000}\}|\w[\w.]*\([^)]{0,400}\)|["'`][^\n,]*)/g;
+  /\b(?:setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|snapshotSerializers|snapshotResolver|environment|testEnvironment|runner|testRunner|testSequencer|testResultsProcessor|resolver|preset|transform|extends)["']?\s*:\s*(\[[^\]]{0,4000}\]|\{[^}]{0,4000}\}|\w[\w.]*\([^)]{0,400}\)|["'`][^\n,]*)/g;
 // A configuration file may import the product itself, which is source. Only these names are taken for its parts.
 const IMPORTED_PART =
   /(?:from|import|require)\s*\(?\s*["'](\.[^"'\n]*(?:config|shared|setup|preset|vitest|jest)[^"'\n/]*)["']/gi;

@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { childOf, parentOf, type Tree } from '@tg/core';
 import { runnerAssets } from '../assets.js';
 import { captures, literalsOf, nodeConfig } from './node-config.js';
@@ -41,7 +43,10 @@ async function suiteOf(tree: Tree, project: NodeProject): Promise<TestSuite> {
     },
     describe: (files = []) => [...envPrefix(script.env), 'npx', 'vitest', 'run', ...files, ...script.flags],
     async launch(context) {
-      const reporters = ['--reporter=dot', `--reporter=${runnerAssets().vitestReporter}`];
+      // Vite refuses to serve a file outside the project, but leaves those in a node_modules to Node.
+      const reporter = join(context.scratch, 'node_modules', 'reporter.mjs');
+      cpSync(runnerAssets().vitestReporter, reporter);
+      const reporters = ['--reporter=dot', `--reporter=${reporter}`];
       const leaveNoTrace = ['--coverage.enabled=false', '--no-cache', '--no-update'];
       const args = ['run', ...reporters, ...leaveNoTrace, '--bail=0', '--passWithNoTests'];
       return launchPackage(context, { name: 'vitest', entry: 'vitest.mjs', cwd, script }, args);

@@ -99,7 +99,7 @@ test.each<[string, Files, string[]]>([
     'vitest',
     {
       'vitest.config.ts': `import './vitest.shared.js'; import './src/a.js';`,
-      'vitest.shared.ts': `export default { test: { setupFiles: ['./test/boot'] } }`,
+      'vitest.shared.ts': `export default { test: { projects: [{ oxc: { importSource: './src/a' }, test: { setupFiles: ['./test/boot'] } }] } }`,
       'test/boot.ts': '',
     },
     ['.npmrc', 'vite.config.mjs', 'vitest.workspace.json', 'src/tsconfig.app.json', 'package.json'],
