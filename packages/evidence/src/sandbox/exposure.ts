@@ -35,9 +35,9 @@ export function reachableSecrets(layout: SandboxLayout): string[] {
   const mounts = planMounts(layout);
   const { source, mountAt } = layout.tree;
   return (layout.secrets ?? []).filter((secret) => {
+    if (!existsSync(secret)) return false;
     const file = realPath(secret);
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats) return false;
+    const stats = statSync(file);
     const isMounted = mounts.some((mount) => contains(mount.source, file));
     const isCopied = contains(realPath(mountAt), file) && existsSync(join(source, relative(mountAt, file)));
     // There is no telling where a hard link's other names are.
