@@ -5,6 +5,8 @@ import { expect, test } from 'vitest';
 import { RECEIPT_PREDICATE_TYPE, sealStatement, treeSubject } from '../src/index.js';
 import { createKey, editPayload, RECEIPT, skipOutsideCi } from './support.js';
 
+const rejected = (cause: RegExp) => ({ status: 1, stderr: expect.stringMatching(cause) });
+
 test('cosign verifies a receipt offline, and rejects an altered one', async (context) => {
   if (spawnSync('cosign', ['version']).status !== 0) skipOutsideCi(context, 'cosign is not on PATH.');
   const project = createRepository({ 'a.txt': 'one' });
@@ -23,7 +25,6 @@ test('cosign verifies a receipt offline, and rejects an altered one', async (con
   }
 
   const verified = { status: 0, stderr: expect.stringContaining('Verified OK') };
-  const rejected = (cause: RegExp) => ({ status: 1, stderr: expect.stringMatching(cause) });
   const annotated = { schema_version: 1, root: '/shop', summary: { checks: 'ok' }, ...envelope };
   expect(cosign({})).toEqual(verified);
   expect(cosign({ receipt: `${JSON.stringify(annotated, null, 2)}\n` })).toEqual(verified);

@@ -18,6 +18,10 @@ import {
 } from '../src/index.js';
 import { createKey, editPayload, RECEIPT, refusal, sealReceipt, SUBJECT } from './support.js';
 
+const checks = (digest_valid: boolean, signature_valid: boolean, key_trusted: boolean) => ({
+  checks: { digest_valid, signature_valid, key_trusted },
+});
+
 const AS_RECEIPT = { predicateType: RECEIPT_PREDICATE_TYPE, schema: receiptSchema };
 
 function withSignature(envelope: Envelope, fields: Partial<Envelope['signatures'][number]>): Envelope {
@@ -51,9 +55,6 @@ test('trust depends on which pinned key verifies, never on what the envelope cla
 test('verifyReceipt reports each check apart', async () => {
   const { signer, key_id } = createKey();
   const signed = await sealReceipt(signer);
-  const checks = (digest_valid: boolean, signature_valid: boolean, key_trusted: boolean) => ({
-    checks: { digest_valid, signature_valid, key_trusted },
-  });
   const strict = { trustedKeys: [signer.publicKey], requireTrusted: true };
   const badSignature = withSignature(signed, { sig: Buffer.alloc(64).toString('base64') });
 

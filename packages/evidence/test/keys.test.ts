@@ -8,6 +8,8 @@ import { expect, test } from 'vitest';
 import { generateKeyFile, heldKeyIds, keyId, loadSigner, parseTrustedKeys, publicKeyPem } from '../src/index.js';
 import { createKey, refusal } from './support.js';
 
+const base64 = (hex: string) => Buffer.from(hex, 'hex').toString('base64');
+
 const PKCS8 = { type: 'pkcs8', format: 'pem' } as const;
 
 function thrownBy(action: () => unknown): unknown {
@@ -89,7 +91,6 @@ test('trusted keys tolerate white space and nothing else', () => {
   expect(ids).toEqual([a.key_id, b.key_id]);
 
   const mixed = ed25519.Point.BASE.add(ed25519.Point.fromHex(ED25519_TORSION_SUBGROUP[1]!)).toHex();
-  const base64 = (hex: string) => Buffer.from(hex, 'hex').toString('base64');
   const cases = [
     ...ED25519_TORSION_SUBGROUP.map((point) => [base64(point), 'has small order']),
     [base64(mixed), 'has a small-order component'],

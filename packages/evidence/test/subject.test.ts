@@ -5,6 +5,8 @@ import { expect, test } from 'vitest';
 import { gitTreeId, sha256Hex, treeSubject } from '../src/index.js';
 import { refusal } from './support.js';
 
+const idOf = (...paths: string[]) => gitTreeId(treeOf(paths.map((file) => [file, 'file', ''])).files, 'sha1');
+
 type Entry = [path: string, kind: FileKind, content: string];
 
 function treeOf(entries: Entry[], format: 'sha1' | 'sha256' = 'sha1'): Tree {
@@ -65,7 +67,6 @@ test('no name forges a line, and order makes no difference', async () => {
 });
 
 test('what git could not store is refused', () => {
-  const idOf = (...paths: string[]) => gitTreeId(treeOf(paths.map((file) => [file, 'file', ''])).files, 'sha1');
   expect(() => idOf('a', 'a/b')).toThrow(refusal('tree_invalid', 'below a file'));
   expect(() => idOf('a/b', 'a')).toThrow(refusal('tree_invalid', 'both a file and a folder'));
   expect(() => idOf('a//b')).toThrow(refusal('tree_invalid', 'not a path'));

@@ -3,6 +3,8 @@ import { createFolder } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { loadSigner, parseEnvelope, preAuthenticationEncoding, verifySignature } from '../src/index.js';
 
+const coordinate = (value: bigint) => hex(value.toString(16).padStart(64, '0')).toString('base64url');
+
 const hex = (text: string) => Buffer.from(text, 'hex');
 
 // RFC 8032 (Josefsson and Liusvaara), section 7.1, tests 1 to 3.
@@ -54,7 +56,6 @@ test("DSSE's vector", () => {
   const message = preAuthenticationEncoding(payloadType, Buffer.from(payload, 'base64'));
   expect(message.toString()).toBe('DSSEv1 29 http://example.com/HelloWorld 11 hello world');
 
-  const coordinate = (value: bigint) => hex(value.toString(16).padStart(64, '0')).toString('base64url');
   const x = coordinate(46950820868899156662930047687818585632848591499744589407958293238635476079160n);
   const y = coordinate(5640078356564379163099075877009565129882514886557779369047442380624545832820n);
   const key = createPublicKey({ key: { kty: 'EC', crv: 'P-256', x, y }, format: 'jwk' });
