@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { narrowBarrels } from './narrow-barrels.js';
 
 const cli = join(import.meta.dirname, '..');
 const packages = join(cli, '../../packages');
@@ -32,6 +33,7 @@ await build({
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
   define: { __dirname: 'import.meta.dirname' },
+  plugins: [narrowBarrels],
   logLevel: 'warning',
 });
 
