@@ -69,10 +69,13 @@ async function suiteOf(tree: Tree, cwd: string, texts: Map<string, string>): Pro
   };
 }
 
+/** As in pytest, a pattern matches at any depth. */
+function anywhere(patterns: string[]): (path: string) => boolean {
+  return globMatcher(patterns.map((pattern) => `**/${pattern}`));
+}
+
 function collector(cwd: string, settings: Table, paths: string[]): (path: string) => boolean {
   const list = (key: string, fallback: string[]) => (key in settings ? wordsOf(settings[key]) : fallback);
-  // As in pytest, a pattern without a slash is matched against the name alone.
-  const anywhere = (patterns: string[]) => globMatcher(patterns.map((pattern) => `**/${pattern}`));
   const isTestName = anywhere(list('python_files', DEFAULT_FILES));
   const isSkipped = anywhere(list('norecursedirs', DEFAULT_SKIPPED));
   const testPaths = list('testpaths', []).map((path) => posix.normalize(path).replace(/\/$/, ''));

@@ -40,7 +40,6 @@ export function normalise({ tests, load_errors }: Report, folders: RunFolders): 
       .replace(/\n\s+at .*/g, '')
       .trim()
       .slice(0, MAX_MESSAGE_LENGTH);
-  const byFile = (a: { file: string }, b: { file: string }) => compareText(a.file, b.file);
   const uniqueName = nameGiver();
   return {
     tests: tests
@@ -55,6 +54,10 @@ export function normalise({ tests, load_errors }: Report, folders: RunFolders): 
       .map(({ file, message }) => ({ file: fileOf(file), message: shorten(message) }))
       .toSorted(byFile),
   };
+}
+
+function byFile(a: { file: string }, b: { file: string }): number {
+  return compareText(a.file, b.file);
 }
 
 /** Numbers repeats as `name #2`, passing over a number that a test has taken by its own name. */
