@@ -83,7 +83,10 @@ export class Store {
     const version = await this.read(schemaVersion);
     if (version === migrations.length) return;
     if (version > migrations.length) {
-      throw new CoreError('store_too_new', `${this.file} was written by a newer tg.`, { hint: 'Upgrade tg.' });
+      throw new CoreError('store_too_new', `${this.file} was written by a newer tg.`, {
+        hint: 'Upgrade tg.',
+        data: { store: this.file },
+      });
     }
     await this.read((db) => db.run(sql`PRAGMA journal_mode = WAL`));
     // Drizzle's migrator looks for pending steps before it takes the lock, so two processes would both apply them.
@@ -106,7 +109,8 @@ function explain(error: unknown, file: string): unknown {
     // The driver reports a failed open as text only.
     const code = cause.message.includes('Unable to open connection') ? 'SQLITE_CANTOPEN' : (errorCode(cause) ?? '');
     const fault = FAULTS.find(([pattern]) => pattern.test(code));
-    if (fault) return new CoreError(fault[1], `${file} ${fault[2]} (${cause.message}).`, { cause });
+    if (fault)
+      return new CoreError(fault[1], `${file} ${fault[2]} (${cause.message}).`, { data: { store: file }, cause });
   }
   return error;
 }

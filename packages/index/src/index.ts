@@ -1,1 +1,30 @@
-export {};
+export { categoryOf, type FileCategory, isCode } from './categories.js';
+export { type CodeIndex, type IndexOptions, type IndexStatus, withIndex } from './code-index.js';
+export { IndexError, type IndexErrorCode } from './errors.js';
+export type { Chain } from './languages/chain.js';
+export {
+  type FileFacts,
+  type ImportFact,
+  type Outline,
+  shortName,
+  type Statement,
+  SYMBOL_KINDS,
+  type SymbolFact,
+  type SymbolKind,
+  type Token,
+  type UseKind,
+} from './languages/facts.js';
+export type { ImportResolver, LanguagePlugin, Parser, Resolution } from './languages/plugin.js';
+export { Languages } from './languages/registry.js';
+export { FactsBuilder } from './languages/toolkit/facts-builder.js';
+export { Scope } from './languages/toolkit/scope.js';
+export { type Callers, type CallSite, findCallers } from './query/callers.js';
+export { type Definition, definitionsIn, findDefinitions, type SymbolQuery } from './query/definitions.js';
+export { type Gap, GAP_REASONS } from './query/gaps.js';
+export { importedBy, importingNothing, loadersOf, opaqueLoaders } from './query/import-graph.js';
+export { type PassageHit, type PassageQuery, searchPassages, termFrequencies } from './query/passage-search.js';
+export { type Provenance, PROVENANCES, type Reference } from './query/references.js';
+export { type IndexSummary, summarizeIndex } from './query/summary.js';
+export { findUses, resolveSymbol } from './query/uses.js';
+export { type ParsedSource, parseSource } from './source-reader.js';
+export { isStopWord, nameTermsOf, partsOf, termsOf, wholeTerm, wordsOf } from './text/terms.js';

@@ -1,0 +1,48 @@
+import type { Database, Manifest } from '@tg/core';
+import { sql } from 'drizzle-orm';
+import type { ImportFact } from '../languages/facts.js';
+import type { ImportResolver, LanguagePlugin } from '../languages/plugin.js';
+import type { Languages } from '../languages/registry.js';
+import { selectRows } from '../store/bulk.js';
+import { files, imports } from '../store/schema.js';
+import { DYNAMIC, EXTERNAL, storedTarget, UNRESOLVED } from '../store/targets.js';
+
+/** Resolves imports against one state of the working tree. */
+export class ImportTargets {
+  readonly #resolvers = new Map<LanguagePlugin, ImportResolver>();
+  readonly #root: string;
+  readonly #manifest: Manifest;
+  readonly #languages: Languages;
+
+  constructor(root: string, manifest: Manifest, languages: Languages) {
+    this.#root = root;
+    this.#manifest = manifest;
+    this.#languages = languages;
+  }
+
+  async of(path: string, { specifier, kind }: Pick<ImportFact, 'specifier' | 'kind'>): Promise<string> {
+    const language = this.#languages.forPath(path);
+    if (!language || specifier === '') return DYNAMIC;
+    const resolve = this.#resolvers.get(language) ?? (await language.loadResolver(this.#root, this.#manifest));
+    this.#resolvers.set(language, resolve);
+    const target = storedTarget(resolve(path, specifier));
+    return kind === 'optional' && target === UNRESOLVED ? EXTERNAL : target;
+  }
+
+  /** Points every stored import where it leads now. */
+  async refresh(db: Database): Promise<void> {
+    const rows = await selectRows<[number, string, string, ImportFact['kind'], string]>(
+      db,
+      sql`${imports}.rowid, ${files.path}, ${imports.specifier}, ${imports.kind}, ${imports.target}`,
+      sql`FROM ${imports} JOIN ${files} ON ${files.id} = ${imports.fileId}`,
+    );
+    const moved: [number, string][] = [];
+    for (const [rowId, path, specifier, kind, stored] of rows) {
+      const target = await this.of(path, { specifier, kind });
+      if (target !== stored) moved.push([rowId, target]);
+    }
+    await db.run(
+      sql`UPDATE ${imports} SET target = value ->> 1 FROM json_each(${JSON.stringify(moved)}) WHERE ${imports}.rowid = value ->> 0`,
+    );
+  }
+}

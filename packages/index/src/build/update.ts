@@ -1,0 +1,86 @@
+import {
+  type Database,
+  incomplete,
+  type Incompleteness,
+  type Repository,
+  type Snapshot,
+  type WorkOptions,
+} from '@tg/core';
+import { sql } from 'drizzle-orm';
+import type { Languages } from '../languages/registry.js';
+import { list } from '../store/bulk.js';
+import { facts, pendingResolution } from '../store/schema.js';
+import type { Analysis, Job } from './analyse.js';
+import { type IndexedFile, planUpdate, wasCut } from './plan.js';
+import { analyseInParallel } from './pool.js';
+import { ImportTargets } from './resolve-imports.js';
+import { deleteFiles, insertFiles, pruneFacts } from './rows.js';
+
+export interface Update {
+  /** The rows that match the snapshot. No query may use another. */
+  current: IndexedFile[];
+  /** Files read now, and those of them that had to be parsed. */
+  updated: number;
+  parsed: number;
+  removed: number;
+  incomplete: Incompleteness | undefined;
+}
+
+/** Brings the index up to `snapshot`, inside the write transaction `db`. Work done before a deadline is kept. */
+export async function updateIndex(
+  db: Database,
+  repository: Repository,
+  snapshot: Snapshot,
+  languages: Languages,
+  options: WorkOptions,
+): Promise<Update> {
+  // Planned again, as another process may have done the work while this one waited for the lock.
+  const plan = await planUpdate(db, snapshot, languages);
+  const known = await db
+    .select()
+    .from(facts)
+    .where(sql`${facts.key} IN ${list(plan.missing.map(({ key }) => key))}`);
+  const factsByKey = new Map(known.map((row) => [row.key, row]));
+  const jobs = plan.missing.map((file, i): Job => ({ ...file, id: plan.nextId + i, known: factsByKey.get(file.key) }));
+  const targets = new ImportTargets(repository.root, snapshot.files, languages);
+
+  await deleteFiles(
+    db,
+    plan.outdated.map(({ id }) => id),
+  );
+  await db.delete(pendingResolution);
+  if (wasCut(snapshot)) await db.insert(pendingResolution).values({ id: 1 });
+  else if (plan.movesImports) await targets.refresh(db);
+
+  const removed = plan.outdated.filter(({ path }) => !snapshot.files.has(path)).length;
+  const update: Update = { current: plan.current, updated: 0, parsed: 0, removed, incomplete: undefined };
+  const unread: string[] = [];
+  await analyseInParallel(jobs, repository, languages, options, async (batch, results) => {
+    const done: [Job, Analysis][] = [];
+    for (const [i, job] of batch.entries()) {
+      const analysis = results[i];
+      if (analysis) done.push([job, analysis]);
+      else unread.push(job.path);
+    }
+    await insertFiles(db, done, languages, targets);
+    update.current.push(...done.map(([{ id, path, key }]) => ({ id, path, key })));
+    update.updated += done.length;
+    update.parsed += done.filter(([, analysis]) => analysis.facts).length;
+    options.onProgress?.({ stage: 'Indexing', done: update.updated, total: jobs.length });
+  });
+  await pruneFacts(db);
+
+  const left = jobs.length - update.updated;
+  if (left > unread.length) {
+    update.incomplete = incomplete(
+      'deadline',
+      `The deadline passed with ${left} files still to index; the next call continues.`,
+    );
+  } else if (left > 0) {
+    update.incomplete = incomplete(
+      'unreadable_path',
+      `${unread[0]} changed or became unreadable while it was being indexed.`,
+    );
+  }
+  return update;
+}

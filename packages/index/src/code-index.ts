@@ -1,0 +1,138 @@
+import {
+  compareText,
+  type Database,
+  decodeText,
+  type Incompleteness,
+  readOne,
+  type Repository,
+  type Snapshot,
+  Store,
+  takeSnapshot,
+  type WorkOptions,
+} from '@tg/core';
+import type { SQL } from 'drizzle-orm';
+import { type IndexedFile, planUpdate } from './build/plan.js';
+import type { Update } from './build/update.js';
+import type { LanguagePlugin } from './languages/plugin.js';
+import { Languages } from './languages/registry.js';
+import { selectRows } from './store/bulk.js';
+import { indexFile, needsRebuild, openIndexStore } from './store/open.js';
+import { Lines } from './text/lines.js';
+
+export interface IndexOptions extends WorkOptions {
+  /** Language plugins to use beside the built-in ones. */
+  languages?: readonly LanguagePlugin[];
+  /** A snapshot that the caller has just taken. */
+  snapshot?: Snapshot;
+}
+
+export interface IndexStatus {
+  files: number;
+  updated: number;
+  parsed: number;
+  removed: number;
+  incomplete: Incompleteness | undefined;
+}
+
+/** The index as it matches one snapshot of the working tree. */
+export class CodeIndex {
+  readonly repository: Repository;
+  readonly snapshot: Snapshot;
+  readonly languages: Languages;
+  readonly status: IndexStatus;
+  readonly #store: Store;
+  readonly #byId = new Map<number, IndexedFile>();
+  readonly #byPath = new Map<string, IndexedFile>();
+  readonly #lines = new Map<string, Lines>();
+
+  constructor(
+    repository: Repository,
+    snapshot: Snapshot,
+    languages: Languages,
+    store: Store,
+    { current, ...update }: Update,
+  ) {
+    this.repository = repository;
+    this.snapshot = snapshot;
+    this.languages = languages;
+    this.status = { ...update, files: current.length, incomplete: snapshot.incomplete ?? update.incomplete };
+    this.#store = store;
+    for (const file of current) {
+      this.#byId.set(file.id, file);
+      this.#byPath.set(file.path, file);
+    }
+  }
+
+  /** @internal */
+  file(pathOrId: string | number): IndexedFile | undefined {
+    return typeof pathOrId === 'string' ? this.#byPath.get(pathOrId) : this.#byId.get(pathOrId);
+  }
+
+  /** @internal */
+  read<T>(query: (db: Database) => PromiseLike<T>): Promise<T> {
+    return this.#store.read(query);
+  }
+
+  /** @internal Rows that start with a file id, which becomes a path; ordered by it, and of current files only. */
+  async rowsByFile<Rest extends unknown[]>(columns: SQL, source: SQL): Promise<[path: string, ...Rest][]> {
+    const rows = await this.read((db) => selectRows<[number, ...Rest]>(db, columns, source));
+    return rows
+      .flatMap(([id, ...rest]): [string, ...Rest][] => {
+        const file = this.#byId.get(id);
+        return file ? [[file.path, ...rest]] : [];
+      })
+      .toSorted(([a], [b]) => compareText(a, b));
+  }
+
+  /** A file's text, as it was indexed. */
+  async lines(path: string): Promise<Lines> {
+    const lines = this.#lines.get(path) ?? new Lines(decodeText(await readOne(this.snapshot, path)));
+    this.#lines.set(path, lines);
+    return lines;
+  }
+}
+
+/**
+ * Checks the index against the disk, updates it, and lends it to `use`. Should the index prove damaged,
+ * it is rebuilt and `use` runs again.
+ */
+export async function withIndex<T>(
+  repository: Repository,
+  options: IndexOptions,
+  use: (index: CodeIndex) => Promise<T>,
+): Promise<T> {
+  const languages = new Languages(options.languages);
+  const snapshot = options.snapshot ?? (await takeSnapshot(repository, options));
+
+  async function attempt(): Promise<T> {
+    const store = await openIndexStore(repository);
+    try {
+      const update = await refresh(store, repository, snapshot, languages, options);
+      return await use(new CodeIndex(repository, snapshot, languages, store, update));
+    } finally {
+      store.close();
+    }
+  }
+
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!needsRebuild(error, repository)) throw error;
+    Store.discard(indexFile(repository));
+    return attempt();
+  }
+}
+
+async function refresh(
+  store: Store,
+  repository: Repository,
+  snapshot: Snapshot,
+  languages: Languages,
+  options: WorkOptions,
+): Promise<Update> {
+  const { current, missing, movesImports } = await store.read((db) => planUpdate(db, snapshot, languages));
+  if (missing.length === 0 && !movesImports)
+    return { current, updated: 0, parsed: 0, removed: 0, incomplete: undefined };
+  const { updateIndex } = await import('./build/update.js');
+  return store.write((db) => updateIndex(db, repository, snapshot, languages, options));
+}

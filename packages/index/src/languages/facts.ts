@@ -1,0 +1,92 @@
+import type { Chain } from './chain.js';
+
+export const SYMBOL_KINDS = [
+  'function',
+  'class',
+  'method',
+  'constructor',
+  'property',
+  'variable',
+  'interface',
+  'type',
+  'enum',
+  'namespace',
+] as const;
+export type SymbolKind = (typeof SYMBOL_KINDS)[number];
+
+export interface SymbolFact {
+  /** With its containers: `Class.method`. */
+  name: string;
+  kind: SymbolKind;
+  /** The position of the containing symbol. */
+  parent?: number;
+  /** The line of the name. The span adds decorators and overloads. */
+  line: number;
+  startLine: number;
+  endLine: number;
+  /** Offsets into the source. What lies before `bodyStart` is the signature. */
+  start: number;
+  bodyStart: number;
+  end: number;
+  /** `private`: no other file should use it. `local`: declared inside a function. */
+  visibility: 'public' | 'private' | 'local';
+  /** What a variable, property or alias holds. */
+  value?: Chain;
+  returns?: Chain;
+  bases?: Chain[];
+  /** Members that methods assign without declaring them. */
+  fields?: [name: string, value: Chain][];
+}
+
+export interface ImportFact {
+  /** Empty when the code decides at run time what to load or start. */
+  specifier: string;
+  line: number;
+  /** `type`: erased before running. `optional`: loaded if it exists, and no gap if it does not. */
+  kind: 'value' | 'type' | 'optional';
+}
+
+/** The export name for a module that is itself a value, as with `module.exports = f`. */
+export const WHOLE_MODULE = '';
+
+/** What other files need to know of this one. It depends on the file's content alone. */
+export interface Outline {
+  symbols: SymbolFact[];
+  imports: ImportFact[];
+  exports: [name: string, value: Chain][];
+  /** Imports whose every name this module passes on. */
+  reexports: Chain[];
+  /** Imports whose every name is visible here. */
+  opens: Chain[];
+  /** The first syntax error. The facts may then be partial. */
+  syntaxError?: { line: number; message: string };
+}
+
+export type UseKind = 'call' | 'read' | 'type' | 'import';
+
+/** `owner` is the position of the innermost symbol around the use, or -1. */
+export type Site = [line: number, kind: UseKind, owner: number];
+
+export type Uses = [chain: Chain, sites: Site[]][];
+
+export interface FileFacts {
+  outline: Outline;
+  uses: Uses;
+}
+
+/** A unit of meaning. Comments and layout yield none. */
+export interface Token {
+  text: string;
+  offset: number;
+}
+
+export interface Statement {
+  /** True when it does nothing but import. */
+  isImport: boolean;
+  line: number;
+  tokens: Token[];
+}
+
+export function shortName(qualifiedName: string): string {
+  return qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1);
+}

@@ -1,0 +1,30 @@
+import type { Manifest, Plugin } from '@tg/core';
+import type { FileFacts, Statement } from './facts.js';
+
+export interface Parser {
+  /** Reads definitions, imports and uses. Of `path`, only the extension may matter. */
+  extract(source: string, path: string): FileFacts;
+  /** The top-level statements as tokens, for telling a change of meaning from one of layout. */
+  statements(source: string, path: string): Statement[];
+}
+
+/**
+ * Where an import leads. `unresolved` may be in the repository, but tg cannot tell where;
+ * `dynamic` could be any file. A target that ends in `/` is a package without a file of its own.
+ */
+export type Resolution = { target: string } | 'external' | 'unresolved' | 'dynamic';
+
+export type ImportResolver = (fromPath: string, specifier: string) => Resolution;
+
+export interface LanguagePlugin extends Plugin {
+  /** Raise it when `extract` or the resolver gives other results, so that stored ones are dropped. */
+  version: number;
+  extensions: readonly string[];
+  /** Called once in each thread that has such a file to parse. */
+  loadParser(): Promise<Parser>;
+  loadResolver(root: string, files: Manifest): Promise<ImportResolver>;
+  /** True for a file whose content changes where imports lead. */
+  affectsResolution(path: string): boolean;
+  /** The paths that `module.name` could be, where a package's files are also its members. */
+  submodulePaths?(module: string, name: string): string[];
+}

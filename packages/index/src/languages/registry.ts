@@ -1,0 +1,29 @@
+import { extname } from 'node:path/posix';
+import { Registry } from '@tg/core';
+import type { LanguagePlugin, Parser } from './plugin.js';
+import { python } from './python/index.js';
+import { typescript } from './typescript/index.js';
+
+export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python];
+
+export class Languages extends Registry<LanguagePlugin> {
+  readonly #byExtension = new Map<string, LanguagePlugin>();
+  readonly #parsers = new Map<LanguagePlugin, Promise<Parser>>();
+
+  constructor(added: readonly LanguagePlugin[] = []) {
+    super('language', builtInLanguages, added);
+    for (const language of this.all.toReversed()) {
+      for (const extension of language.extensions) this.#byExtension.set(extension, language);
+    }
+  }
+
+  forPath(path: string): LanguagePlugin | undefined {
+    return this.#byExtension.get(extname(path));
+  }
+
+  parser(language: LanguagePlugin): Promise<Parser> {
+    const parser = this.#parsers.get(language) ?? language.loadParser();
+    this.#parsers.set(language, parser);
+    return parser;
+  }
+}

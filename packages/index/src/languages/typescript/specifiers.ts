@@ -1,0 +1,2 @@
+/** Stands for the module that compiled JSX imports, which the source never names. */
+export const JSX_RUNTIME = '<jsx-runtime>';

@@ -1,0 +1,52 @@
+import { symbolChain } from '../chain.js';
+import { Scope } from '../toolkit/scope.js';
+import { keyName, type Node, type NodeOf } from './ast.js';
+import { bindTypeParameters, visitMember } from './declarations.js';
+import type { Extractor } from './extractor.js';
+
+const KINDS = {
+  TSInterfaceDeclaration: 'interface',
+  TSTypeAliasDeclaration: 'type',
+  TSEnumDeclaration: 'enum',
+  TSModuleDeclaration: 'namespace',
+} as const;
+
+export function visitTypeDeclaration(
+  extractor: Extractor,
+  node: NodeOf<keyof typeof KINDS>,
+  outer: Scope,
+  statement: Node,
+): void {
+  const { facts, values } = extractor;
+  const name = keyName(node.id) ?? 'namespace';
+  const position = facts.define(outer, {
+    name,
+    kind: KINDS[node.type],
+    nameStart: node.id.start,
+    start: statement.start,
+    bodyStart: node.type === 'TSModuleDeclaration' ? node.body?.start : undefined,
+    end: statement.end,
+    isPrivate: statement === node && !node.declare,
+  });
+  // A function or class of the same name is what code calls, so it takes the binding.
+  outer.declareFallback(name, symbolChain(position));
+  const scope = new Scope(outer, position);
+  if ('typeParameters' in node) bindTypeParameters(extractor, node.typeParameters, scope);
+
+  if (node.type === 'TSInterfaceDeclaration') {
+    for (const base of node.extends) {
+      extractor.visit(base, scope);
+      facts.inherit(position, () => values.of(base.expression, scope));
+    }
+    for (const member of node.body.body) visitMember(extractor, member, scope);
+  } else if (node.type === 'TSTypeAliasDeclaration') {
+    const type = node.typeAnnotation;
+    if (type.type === 'TSTypeLiteral') for (const member of type.members) visitMember(extractor, member, scope);
+    else extractor.visit(type, scope);
+    facts.describe(position, 'value', () => values.ofType(type, scope));
+  } else if (node.type === 'TSEnumDeclaration') {
+    for (const { initializer } of node.body.members) if (initializer) extractor.visit(initializer, scope);
+  } else {
+    for (const inner of node.body?.body ?? []) extractor.visit(inner, scope);
+  }
+}

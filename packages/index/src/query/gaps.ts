@@ -1,0 +1,44 @@
+import { sql } from 'drizzle-orm';
+import type { CodeIndex } from '../code-index.js';
+import { files } from '../store/schema.js';
+import { FactsReader } from './facts-reader.js';
+
+export const GAP_REASONS = ['syntax_error', 'no_language', 'minified', 'too_large'] as const;
+type GapReason = (typeof GAP_REASONS)[number];
+
+/** Code whose symbols and uses the index does not fully know. */
+export interface Gap {
+  file: string;
+  reason: GapReason;
+  detail: string;
+}
+
+const DETAILS: Record<GapReason, string> = {
+  syntax_error: 'It does not parse.',
+  no_language: 'No language plugin reads this kind of file.',
+  minified: 'It is minified, and was not parsed.',
+  too_large: 'It is too large to parse.',
+};
+
+export async function allGaps(index: CodeIndex): Promise<Gap[]> {
+  const rows = await index.rowsByFile<[GapReason]>(
+    sql`id, state`,
+    sql`FROM ${files} WHERE state IN ${[...GAP_REASONS]}`,
+  );
+  const broken = await FactsReader.of(index).modules(
+    rows.filter(([, reason]) => reason === 'syntax_error').map(([path]) => path),
+  );
+  const errors = new Map(broken.map(({ path, syntaxError }) => [path, syntaxError]));
+  return rows.map(([file, reason]) => {
+    const error = errors.get(file);
+    return { file, reason, detail: error ? `Line ${error.line} does not parse: ${error.message}` : DETAILS[reason] };
+  });
+}
+
+/** The gaps that could hide a use of one of `names`. */
+export async function nameGaps(index: CodeIndex, names: readonly string[]): Promise<Gap[]> {
+  const gaps = await allGaps(index);
+  if (gaps.length === 0) return gaps;
+  const mentioning = new Set(await FactsReader.of(index).filesWith('mentions', names));
+  return gaps.filter(({ file, reason }) => reason === 'too_large' || mentioning.has(file));
+}

@@ -1,0 +1,191 @@
+import { compareText } from '@tg/core';
+import type { CodeIndex } from '../code-index.js';
+import { type Chain, lastStep } from '../languages/chain.js';
+import { type UseKind, WHOLE_MODULE } from '../languages/facts.js';
+import { Evaluator, isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from './evaluator.js';
+import { FactsReader, type Module } from './facts-reader.js';
+
+/** How a use is known to be the symbol's, or why it only might be. */
+export const PROVENANCES = [
+  'same_file',
+  'import',
+  'receiver_type',
+  'unknown_receiver',
+  'dynamic_dispatch',
+  'unbound_name',
+] as const;
+export type Provenance = (typeof PROVENANCES)[number];
+
+const CERTAIN = new Set<Provenance>(['same_file', 'import', 'receiver_type']);
+
+export interface Reference {
+  file: string;
+  line: number;
+  kind: UseKind;
+  /** The outermost function, method or variable around the use; null at the top of a file. */
+  symbol: string | null;
+  provenance: Provenance;
+  isCertain: boolean;
+}
+
+export interface References {
+  references: Reference[];
+  /** Every name that the symbol goes by. */
+  names: string[];
+}
+
+/** Every use of `target` in the repository, under any name that it is exported as. */
+export async function referencesTo(index: CodeIndex, target: SymbolRef): Promise<References> {
+  const search = new ReferenceSearch(index, target);
+  const { names, modules } = await search.candidates();
+  const uses = await FactsReader.of(index).uses(modules.map(({ path }) => path));
+  const references: Reference[] = [];
+  for (const module of modules) {
+    for (const [chain, sites] of uses.get(module.path) ?? []) {
+      const provenance = await search.classify(module, chain, names);
+      if (!provenance) continue;
+      for (const [line, kind, owner] of sites) {
+        references.push({
+          file: module.path,
+          line,
+          kind,
+          symbol: ownerName(module, owner),
+          provenance,
+          isCertain: CERTAIN.has(provenance),
+        });
+      }
+    }
+  }
+
+  const { kind, parent } = symbolOf(target);
+  if (kind === 'constructor' && parent !== undefined) {
+    const ofClass = await referencesTo(index, { module: target.module, position: parent });
+    return {
+      references: inOrder([...references, ...ofClass.references.filter((use) => use.kind === 'call')]),
+      names: ofClass.names,
+    };
+  }
+  return {
+    references: inOrder(references),
+    names: [...names].filter((name) => name !== 'default' && name !== WHOLE_MODULE),
+  };
+}
+
+export function inOrder(references: Reference[]): Reference[] {
+  return references.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line);
+}
+
+function ownerName({ symbols }: Module, position: number): string | null {
+  let owner = symbols[position];
+  while (owner?.visibility === 'local') owner = symbols[owner.parent ?? -1];
+  return owner?.name ?? null;
+}
+
+class ReferenceSearch {
+  readonly #index: CodeIndex;
+  readonly #reader: FactsReader;
+  readonly #evaluator: Evaluator;
+  readonly #target: SymbolRef;
+  #ancestors: SymbolRef[] | undefined;
+
+  constructor(index: CodeIndex, target: SymbolRef) {
+    this.#index = index;
+    this.#reader = FactsReader.of(index);
+    this.#evaluator = new Evaluator(index);
+    this.#target = target;
+  }
+
+  /** The files that could use the target, found by following its name through every export that renames it. */
+  async candidates(): Promise<{ names: Set<string>; modules: Module[] }> {
+    const own = shortNameOf(this.#target);
+    const names = new Set([own]);
+    const paths = new Set([this.#target.module.path]);
+    const language = this.#index.languages.forPath(this.#target.module.path);
+    const modules: Module[] = [];
+    let batch = [...paths];
+    if (symbolOf(this.#target).visibility !== 'local' || this.#isMember)
+      batch.push(...(await this.#reader.filesWith('mentions', [own])));
+    paths.clear();
+    while (batch.length > 0) {
+      const fresh = [...new Set(batch)].filter(
+        (path) => !paths.has(path) && this.#index.languages.forPath(path) === language,
+      );
+      for (const path of fresh) paths.add(path);
+      batch = [];
+      for (const module of await this.#reader.modules(fresh)) modules.push(module);
+      for (const module of modules) batch.push(...(await this.#followExports(module, names)));
+    }
+    return { names, modules };
+  }
+
+  async classify(module: Module, chain: Chain, names: Set<string>): Promise<Provenance | undefined> {
+    if (!this.#couldName(module, chain, names)) return undefined;
+    const value = await this.#evaluator.callee(await this.#evaluator.evaluate(module, chain));
+    if (this.#isTarget(value)) {
+      if (this.#isMember) return 'receiver_type';
+      return module.path === this.#target.module.path ? 'same_file' : 'import';
+    }
+    if (lastStep(chain) !== shortNameOf(this.#target)) return undefined;
+    if (!this.#isMember) return (await this.#isUnboundName(module, chain, value)) ? 'unbound_name' : undefined;
+    if (value.is === 'unknown' && chain.includes('.')) return 'unknown_receiver';
+    return value.is === 'symbol' && !chain.includes('.^.') && (await this.#mayDispatchToTarget(value))
+      ? 'dynamic_dispatch'
+      : undefined;
+  }
+
+  get #isMember(): boolean {
+    return ['method', 'constructor', 'property'].includes(symbolOf(this.#target).kind);
+  }
+
+  #isTarget(value: Value): boolean {
+    return value.is === 'symbol' && isSameSymbol(value, this.#target);
+  }
+
+  /** A cheap test that spares most chains their evaluation. */
+  #couldName(module: Module, chain: Chain, names: Set<string>): boolean {
+    const last = lastStep(chain);
+    if (last.startsWith(':')) return module.path === this.#target.module.path;
+    return names.has(last.startsWith('@') ? WHOLE_MODULE : last);
+  }
+
+  /** A global, or a name taken straight from a module that was not found. */
+  async #isUnboundName(module: Module, chain: Chain, value: Value): Promise<boolean> {
+    if (symbolOf(this.#target).visibility === 'local') return false;
+    if (value.is === 'unbound') return true;
+    return (
+      value.is === 'unknown' &&
+      /^@\d+\.[^.]+$/.test(chain) &&
+      (await this.#evaluator.evaluate(module, chain.split('.')[0] ?? '')).is === 'unknown'
+    );
+  }
+
+  readonly #followed = new Set<string>();
+
+  /** Adds the names under which `module` exports the target, and returns the files that may use them. */
+  async #followExports(module: Module, names: Set<string>): Promise<string[]> {
+    const found: string[] = [];
+    for (const [name, chain] of module.exports) {
+      const isNameless = name === 'default' || name === WHOLE_MODULE;
+      const key = isNameless ? `${module.path}\0${name}` : name;
+      if (this.#followed.has(key) || (!isNameless && names.has(name)) || !this.#couldName(module, chain, names))
+        continue;
+      if (!this.#isTarget(await this.#evaluator.callee(await this.#evaluator.evaluate(module, chain)))) continue;
+      this.#followed.add(key);
+      for (const alias of isNameless ? ['default', WHOLE_MODULE] : [name]) names.add(alias);
+      found.push(
+        ...(await (isNameless ? this.#reader.importersOf(module.path) : this.#reader.filesWith('mentions', [name]))),
+      );
+    }
+    return found;
+  }
+
+  /** True when the call names a member that the target overrides, or one of a type that any object may fit. */
+  async #mayDispatchToTarget(member: SymbolRef): Promise<boolean> {
+    const [declaring, own] = [symbolOf(member).parent, symbolOf(this.#target).parent];
+    if (declaring === undefined || own === undefined) return false;
+    const type = { module: member.module, position: declaring };
+    if (symbolOf(type).kind === 'interface' || symbolOf(type).kind === 'type') return true;
+    this.#ancestors ??= await this.#evaluator.ancestors({ module: this.#target.module, position: own });
+    return this.#ancestors.some((ancestor) => isSameSymbol(ancestor, type));
+  }
+}

@@ -1,0 +1,26 @@
+import { decodeText } from '@tg/core';
+import { extractFacts, MAX_SOURCE_BYTES } from './build/analyse.js';
+import type { Outline, Statement } from './languages/facts.js';
+import type { Languages } from './languages/registry.js';
+
+export interface ParsedSource {
+  outline: Outline;
+  /** Empty when the outline has a syntax error. */
+  statements: Statement[];
+}
+
+/** Parses content that need not be on disk. Undefined when no plugin reads such a file, or it is too large. */
+export async function parseSource(
+  languages: Languages,
+  path: string,
+  bytes: Uint8Array,
+): Promise<ParsedSource | undefined> {
+  const language = languages.forPath(path);
+  if (!language || bytes.length > MAX_SOURCE_BYTES) return undefined;
+  const source = decodeText(bytes);
+  const { outline } = await extractFacts(source, path, language, languages);
+  return {
+    outline,
+    statements: outline.syntaxError ? [] : (await languages.parser(language)).statements(source, path),
+  };
+}

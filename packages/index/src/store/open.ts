@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Repository, Store, TgError } from '@tg/core';
+import { sql } from 'drizzle-orm';
+import { MIGRATIONS } from '../assets.js';
+
+const FILE_NAME = 'index.db';
+
+export function indexFile({ stateDir }: Repository): string {
+  return join(stateDir, FILE_NAME);
+}
+
+/** The index is a cache: one that is damaged, or from a newer tg, is rebuilt. */
+export function needsRebuild(error: unknown, repository: Repository): boolean {
+  if (!(error instanceof TgError) || error.data['store'] !== indexFile(repository)) return false;
+  return error.code === 'store_corrupt' || error.code === 'store_too_new';
+}
+
+export async function openIndexStore(repository: Repository): Promise<Store> {
+  const file = indexFile(repository);
+  const mainIndex = repository.git && join(repository.git.commonDir, 'tg', FILE_NAME);
+  if (!existsSync(file) && mainIndex && existsSync(mainIndex)) await seed(repository, mainIndex);
+  const store = await Store.open(file, MIGRATIONS);
+  await store.read((db) => db.run(sql`PRAGMA synchronous = NORMAL`));
+  return store;
+}
+
+/** A new worktree starts from a copy of the main one's index, and then updates what differs. */
+async function seed(repository: Repository, source: string): Promise<void> {
+  const copy = join(repository.stateDir, `${randomUUID()}.db`);
+  let store: Store | undefined;
+  try {
+    mkdirSync(repository.stateDir, { recursive: true, mode: 0o700 });
+    store = await Store.open(source, MIGRATIONS);
+    await store.read((db) => db.run(sql`VACUUM INTO ${copy}`));
+    // Unlike a rename, this fails if another process has made the index meanwhile.
+    linkSync(copy, indexFile(repository));
+  } catch {
+    // Without the copy, the index is built from nothing.
+  } finally {
+    store?.close();
+    Store.discard(copy);
+  }
+}

@@ -1,0 +1,21 @@
+import { sql } from 'drizzle-orm';
+
+// Drizzle cannot declare FTS5 tables; a custom migration creates these.
+
+/** For each file, by its id, the names that it defines and those that it mentions. */
+export const names = sql.identifier('names');
+
+/** The search terms of each passage. A file's passages have consecutive row ids. */
+export const passages = sql.identifier('passages');
+
+export const PASSAGES_PER_FILE = 2 ** 16;
+
+/** A name as the `names` table's tokenizer keeps it in one piece. */
+export function nameToken(name: string): string {
+  return name.replaceAll(/[^\w$#\u0080-\uffff]/g, '_');
+}
+
+/** An FTS5 query for any of `terms`, with no syntax of their own. */
+export function anyOf(terms: Iterable<string>): string {
+  return `(${[...terms].map((term) => `"${term.replaceAll('"', '""')}"`).join(' OR ')})`;
+}
