@@ -22,7 +22,14 @@ export { type Callers, type CallSite, findCallers } from './query/callers.js';
 export { type Definition, definitionsIn, findDefinitions, type SymbolQuery } from './query/definitions.js';
 export { type Gap, GAP_REASONS } from './query/gaps.js';
 export { importedBy, importingNothing, loadersOf, opaqueLoaders } from './query/import-graph.js';
-export { type PassageHit, type PassageQuery, searchPassages, termFrequencies } from './query/passage-search.js';
+export {
+  filesDefining,
+  type PassageHit,
+  type PassageQuery,
+  searchPassages,
+  symbolsIn,
+  termFrequencies,
+} from './query/passage-search.js';
 export { type Provenance, PROVENANCES, type Reference } from './query/references.js';
 export { type IndexSummary, summarizeIndex } from './query/summary.js';
 export { findUses, resolveSymbol } from './query/uses.js';

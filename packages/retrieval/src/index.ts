@@ -1,1 +1,1 @@
-export {};
+export { rankTargets, type Target, type TargetQuery, type TargetRanking } from './targets.js';

@@ -1,13 +1,15 @@
 import { sql } from 'drizzle-orm';
 import type { CodeIndex } from '../code-index.js';
-import { files } from '../store/schema.js';
+import { shortName, type SymbolFact } from '../languages/facts.js';
+import { list } from '../store/bulk.js';
 import { anyOf, passages, PASSAGES_PER_FILE } from '../store/search-tables.js';
+import { FactsReader } from './facts-reader.js';
 
 export interface PassageHit {
   file: string;
   startLine: number;
   endLine: number;
-  /** The position of the passage's symbol in `definitionsIn(file)`, or -1. */
+  /** The position of the passage's symbol in `symbolsIn`, or -1. */
   symbol: number;
   /** BM25; higher is better. */
   score: number;
@@ -17,8 +19,8 @@ export interface PassageHit {
 
 export interface PassageQuery {
   terms: readonly string[];
-  /** A root-relative file or folder; `''` for all. */
-  scope: string;
+  /** The root-relative paths to search. */
+  files: readonly string[];
   limit: number;
   weights: { name: number; path: number; body: number };
 }
@@ -26,15 +28,15 @@ export interface PassageQuery {
 /** The passages that best match any of `terms`, best first. */
 export async function searchPassages(
   index: CodeIndex,
-  { terms, scope, limit, weights }: PassageQuery,
+  { terms, files, limit, weights }: PassageQuery,
 ): Promise<PassageHit[]> {
-  if (terms.length === 0) return [];
+  if (terms.length === 0 || files.length === 0) return [];
   const fileId = sql`${passages}.rowid / ${sql.raw(String(PASSAGES_PER_FILE))}`;
-  const inScope = sql`AND ${fileId} IN (SELECT id FROM ${files} WHERE path = ${scope} OR (path > ${`${scope}/`} AND path < ${`${scope}0`}))`;
+  const ids = files.flatMap((path) => index.file(path)?.id ?? []);
   const rows = await index.rowsByFile<[number, number, number, number, string, string, string]>(
     sql`${fileId}, start_line, end_line, symbol, score, name, path, body`,
     sql`FROM (SELECT rowid AS hit, -bm25(${passages}, ${weights.name}, ${weights.path}, ${weights.body}) AS score
-              FROM ${passages} WHERE ${passages} MATCH ${anyOf(terms)} ${scope === '' ? sql`` : inScope}
+              FROM ${passages} WHERE ${passages} MATCH ${anyOf(terms)} AND ${fileId} IN ${list(ids)}
               ORDER BY score DESC LIMIT ${limit})
         CROSS JOIN ${passages} ON ${passages}.rowid = hit`,
   );
@@ -62,4 +64,15 @@ export async function termFrequencies(
     ),
   );
   return { total: rows[0]?.[1] ?? 0, byTerm: new Map(rows.slice(1).map((row) => [row[0] ?? '', row[1]])) };
+}
+
+/** The symbols of each of `paths` that a parser read. */
+export async function symbolsIn(index: CodeIndex, paths: Iterable<string>): Promise<Map<string, SymbolFact[]>> {
+  const modules = await FactsReader.of(index).modules([...new Set(paths)]);
+  return new Map(modules.map(({ path, symbols }) => [path, symbols]));
+}
+
+/** The files that may define one of `names`. Case and containers are ignored. */
+export async function filesDefining(index: CodeIndex, names: readonly string[]): Promise<string[]> {
+  return names.length === 0 ? [] : FactsReader.of(index).filesWith('defines', names.map(shortName));
 }

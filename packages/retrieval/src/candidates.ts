@@ -1,0 +1,75 @@
+import { type CodeIndex, filesDefining, searchPassages, shortName, type SymbolFact, symbolsIn } from '@tg/index';
+import { type Query, splitTerms } from './query.js';
+import { WEIGHTS } from './weights.js';
+
+/** A passage that matches a query, or a symbol or file that the query names. */
+export interface Candidate {
+  file: string;
+  startLine: number;
+  endLine: number;
+  /** The position of its symbol among the file's, or -1. */
+  symbol: number;
+  bm25: number;
+  /** The terms of its symbol's name. */
+  nameTerms: string[];
+  /** The query's terms that its name, path or text holds. */
+  matched: string[];
+  /** The query's spelling of its symbol's name. */
+  namedAs?: string;
+}
+
+export function symbolKey({ file, symbol }: Pick<Candidate, 'file' | 'symbol'>): string {
+  return `${symbol}:${file}`;
+}
+
+export function namesFile({ paths }: Query, file: string): boolean {
+  return paths.some((path) => `/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`));
+}
+
+/** The `limit` best passages of `files`, and whatever the query names in them. */
+export async function gatherCandidates(
+  index: CodeIndex,
+  query: Query,
+  files: readonly string[],
+  limit: number,
+): Promise<Candidate[]> {
+  const search = (within: readonly string[], most: number) =>
+    searchPassages(index, { terms: [...query.terms.keys()], files: within, limit: most, weights: WEIGHTS.columns });
+  const hits = await search(files, limit);
+  const reached = new Set(hits.map(({ file }) => file));
+  const missed = files.filter((file) => namesFile(query, file) && !reached.has(file));
+  const candidates = [...hits, ...(await search(missed, limit))].map(({ score, terms, ...place }): Candidate => {
+    const text = ` ${terms.name} ${terms.path} ${terms.body} `;
+    const matched = [...query.terms.keys()].filter((term) => text.includes(` ${term} `));
+    return { ...place, bm25: score, nameTerms: splitTerms(terms.name), matched };
+  });
+  return withNamedSymbols(index, query, new Set(files), candidates);
+}
+
+async function withNamedSymbols(index: CodeIndex, query: Query, files: Set<string>, candidates: Candidate[]) {
+  const defining = (await filesDefining(index, query.names)).filter((file) => files.has(file));
+  const named = [...(await symbolsIn(index, defining))].flatMap(([file, symbols]) =>
+    symbols.flatMap((fact, symbol) =>
+      query.names.flatMap((name) => {
+        const exactness = exactnessOf(name, fact, file);
+        return exactness > 0 ? { file, symbol, fact, name, exactness } : [];
+      }),
+    ),
+  );
+  for (const { file, symbol, fact, name, exactness } of named) {
+    if (named.some((other) => other.name === name && other.exactness > exactness)) continue;
+    const { startLine, endLine } = fact;
+    const own = candidates.filter((candidate) => candidate.file === file && candidate.symbol === symbol);
+    for (const candidate of own) candidate.namedAs ??= name;
+    if (own.length === 0)
+      candidates.push({ file, startLine, endLine, symbol, bm25: 0, nameTerms: [], matched: [], namedAs: name });
+  }
+  return candidates;
+}
+
+/** 2 for `merge`, `Router.merge` or `url.merge` in `url.ts`; 1 for `router.merge`, where `router` is some variable. */
+function exactnessOf(written: string, { name, visibility }: SymbolFact, file: string): number {
+  if (visibility === 'local' || shortName(name) !== shortName(written)) return 0;
+  const qualified = `.${file.replace(/\.\w+$/, '').replaceAll('/', '.')}.${name}`;
+  return qualified.toLowerCase().endsWith(`.${written.toLowerCase()}`) ? 2 : 1;
+}

@@ -1,0 +1,123 @@
+import { categoryOf, type CodeIndex, type SymbolFact, symbolsIn } from '@tg/index';
+import { gatherCandidates, namesFile, symbolKey } from './candidates.js';
+import { ASK_BELOW, type Assessment, assess } from './confidence.js';
+import { splitFiles } from './corpus.js';
+import { coverage, type Query, readQuery } from './query.js';
+import { byScore, discount, rounded, scoreCandidates, type Scored } from './score.js';
+
+export interface TargetQuery {
+  /** A commit subject, a sentence or a bug report. */
+  task: string;
+  /** A root-relative file or folder to choose from. Defaults to the repository's scope. */
+  file?: string | undefined;
+  /** Ranks documents instead of source. */
+  prose?: boolean | undefined;
+}
+
+export interface Target {
+  file: string;
+  /** The qualified name; null in a file without symbols. */
+  symbol: string | null;
+  /** The symbol's kind, or `file`. */
+  kind: string;
+  line: number;
+  start_line: number;
+  end_line: number;
+  confidence: number;
+}
+
+export interface TargetRanking {
+  primary: Target | null;
+  alternatives: Target[];
+  confidence: Assessment;
+  ask: { required: boolean; reasons: string[] };
+}
+
+type Choice = Scored & { fact: SymbolFact | undefined };
+
+const POOL = 200;
+const SHORTLIST = 40;
+const MAX_ALTERNATIVES = 4;
+const MIN_COVERAGE = 0.12;
+/** Behaviour is edited more often than the types and values around it. */
+const KIND_FACTORS: Partial<Record<string, number>> = {
+  property: 0.8,
+  variable: 0.9,
+  interface: 0.85,
+  type: 0.85,
+  class: 0.9,
+};
+
+/** Chooses what to edit for a task, and says how sure that choice is. */
+export async function rankTargets(index: CodeIndex, { task, file, prose }: TargetQuery): Promise<TargetRanking> {
+  const query = await readQuery(index, task);
+  const [wanted, rest] = splitFiles(index, file ?? index.repository.scope, prose ? 'docs' : 'source');
+  const isNamed = (path: string) => namesFile(query, path);
+  const named = prose ? [] : rest.filter((path) => isNamed(path) && !wanted.some(isNamed));
+  let choices = await choose(index, query, [...wanted, ...named]);
+  const isFallback = choices.length === 0 && wanted.length > 0;
+  if (choices.length === 0) {
+    choices = await choose(index, query, prose ? rest.filter((path) => categoryOf(path) === 'changelog') : rest);
+  }
+
+  const [best, ...rivals] = choices;
+  if (!best) return ranking([], { overall: 0, downgrade_reasons: ['Nothing in scope matches the task.'] });
+  const confidence = assess(query, best, rivals);
+  const doubt = (reason: string) => {
+    confidence.overall = rounded(confidence.overall / 2);
+    confidence.downgrade_reasons.unshift(reason);
+  };
+  if (isFallback) doubt(`No ${prose ? 'document' : 'source file'} matches the task.`);
+  if (index.status.incomplete) doubt('Part of the repository was not read.');
+  const targets = choices
+    .slice(0, 1 + MAX_ALTERNATIVES)
+    .map((choice) => toTarget(choice, rounded(confidence.overall * (choice.score / best.score) ** 2)));
+  return ranking(targets, confidence);
+}
+
+/** The best passage of each plausible symbol, best first. */
+async function choose(index: CodeIndex, query: Query, files: string[]): Promise<Choice[]> {
+  const shortlist = scoreCandidates(index, query, await gatherCandidates(index, query, files, POOL)).slice(
+    0,
+    SHORTLIST,
+  );
+  const symbols = await symbolsIn(
+    index,
+    shortlist.map(({ file }) => file),
+  );
+  const choices = new Map<string, Choice>();
+  for (const hit of shortlist) {
+    const facts = symbols.get(hit.file) ?? [];
+    const fact = facts[hit.symbol];
+    if (choices.has(symbolKey(hit)) || (!fact && facts.some(({ visibility }) => visibility !== 'local'))) continue;
+    const factor = (hit.namedAs === undefined && KIND_FACTORS[fact?.kind ?? '']) || 1;
+    choices.set(symbolKey(hit), { ...discount(hit, factor, 'not a function'), fact });
+  }
+  const ranked = [...choices.values()].toSorted(byScore);
+  const isPlausible = ({ namedAs, file, matched }: Choice) =>
+    namedAs !== undefined || namesFile(query, file) || coverage(query, matched) >= MIN_COVERAGE;
+  return ranked.some(isPlausible) ? ranked : [];
+}
+
+function toTarget({ file, fact, ...passage }: Choice, confidence: number): Target {
+  const { startLine, endLine } = fact ?? passage;
+  return {
+    file,
+    symbol: fact?.name ?? null,
+    kind: fact?.kind ?? 'file',
+    line: fact?.line ?? startLine,
+    start_line: startLine,
+    end_line: endLine,
+    confidence,
+  };
+}
+
+function ranking([primary, ...alternatives]: Target[], confidence: Assessment): TargetRanking {
+  const required = confidence.overall < ASK_BELOW;
+  return {
+    primary: primary ?? null,
+    alternatives,
+    confidence,
+    ask: { required, reasons: required ? confidence.downgrade_reasons : [] },
+  };
+}
