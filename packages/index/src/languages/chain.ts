@@ -12,6 +12,8 @@ export const UNKNOWN: Chain = '?';
 export const FOREIGN: Chain = '!';
 export const CALL = '()';
 export const SUPER = '^';
+/** Stands for a member whose name is only known at run time. */
+export const COMPUTED = '$$computed';
 
 const MAX_CHAIN_LENGTH = 160;
 

@@ -58,6 +58,10 @@ export interface Outline {
   reexports: Chain[];
   /** Imports whose every name is visible here. */
   opens: Chain[];
+  /** Changes when an edit could change types in other files. Without it, any edit could. */
+  surface?: string;
+  /** True when the file declares types for files that do not import it. */
+  isAmbient?: true;
   /** The first syntax error. The facts may then be partial. */
   syntaxError?: { line: number; message: string };
 }

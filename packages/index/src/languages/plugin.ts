@@ -1,4 +1,5 @@
 import type { Manifest, Plugin } from '@tg/core';
+import type { Checker } from './checker.js';
 import type { FileFacts, Statement } from './facts.js';
 
 export interface Parser {
@@ -23,6 +24,8 @@ export interface LanguagePlugin extends Plugin {
   /** Called once in each thread that has such a file to parse. */
   loadParser(): Promise<Parser>;
   loadResolver(root: string, files: Manifest): Promise<ImportResolver>;
+  /** A type checker, for the member uses that chains leave open. It must not run the repository's code. */
+  loadChecker?(): Promise<Checker>;
   /** True for a file whose content changes where imports lead. */
   affectsResolution(path: string): boolean;
   /** The paths that `module.name` could be, where a package's files are also its members. */

@@ -32,6 +32,8 @@ export interface References {
   references: Reference[];
   /** Every name that the symbol goes by. */
   names: string[];
+  /** True when a use of `member` may reach the target at run time. */
+  mayDispatch(member: SymbolRef): Promise<boolean>;
 }
 
 /** Every use of `target` in the repository, under any name that it is exported as. */
@@ -57,17 +59,20 @@ export async function referencesTo(index: CodeIndex, target: SymbolRef): Promise
     }
   }
 
+  const mayDispatch = (member: SymbolRef) => search.mayDispatchToTarget(member);
   const { kind, parent } = symbolOf(target);
   if (kind === 'constructor' && parent !== undefined) {
     const ofClass = await referencesTo(index, { module: target.module, position: parent });
     return {
       references: inOrder([...references, ...ofClass.references.filter((use) => use.kind === 'call')]),
       names: ofClass.names,
+      mayDispatch,
     };
   }
   return {
     references: inOrder(references),
     names: [...names].filter((name) => name !== 'default' && name !== WHOLE_MODULE),
+    mayDispatch,
   };
 }
 
@@ -128,7 +133,7 @@ class ReferenceSearch {
     if (lastStep(chain) !== shortNameOf(this.#target)) return undefined;
     if (!this.#isMember) return (await this.#isUnboundName(module, chain, value)) ? 'unbound_name' : undefined;
     if (value.is === 'unknown' && chain.includes('.')) return 'unknown_receiver';
-    return value.is === 'symbol' && !chain.includes('.^.') && (await this.#mayDispatchToTarget(value))
+    return value.is === 'symbol' && !chain.includes('.^.') && (await this.mayDispatchToTarget(value))
       ? 'dynamic_dispatch'
       : undefined;
   }
@@ -180,7 +185,7 @@ class ReferenceSearch {
   }
 
   /** True when the call names a member that the target overrides, or one of a type that any object may fit. */
-  async #mayDispatchToTarget(member: SymbolRef): Promise<boolean> {
+  async mayDispatchToTarget(member: SymbolRef): Promise<boolean> {
     const [declaring, own] = [symbolOf(member).parent, symbolOf(this.#target).parent];
     if (declaring === undefined || own === undefined) return false;
     const type = { module: member.module, position: declaring };

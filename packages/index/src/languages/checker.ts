@@ -1,0 +1,27 @@
+export interface CheckedSource {
+  text: string;
+  /** The file that each import specifier leads to. */
+  imports: ReadonlyMap<string, string>;
+}
+
+export interface Declaration {
+  path: string;
+  /** Where the member's name stands. */
+  offset: number;
+  /** True for a member of a type that any object of the right shape fits. */
+  isStructural: boolean;
+}
+
+export interface MemberUse {
+  line: number;
+  isCall: boolean;
+  /** Null when the receiver's type is unknown; empty when the member is the platform's. */
+  declarations: Declaration[] | null;
+}
+
+/** Knows the types in the files that it was given, and sees no others. */
+export interface Checker {
+  add(path: string, source: CheckedSource): void;
+  /** Every use in `path` of a member called `name`, whatever it belongs to. */
+  usesOf(path: string, name: string): MemberUse[];
+}
