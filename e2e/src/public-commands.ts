@@ -5,4 +5,5 @@ export const PUBLIC_COMMANDS: Record<string, Scenario> = {
   index: { args: [] },
   defs: { args: ['src', 'addTax'] },
   callers: { args: ['addTax', '--file', 'src/price.js', '--limit', '1'] },
+  find: { args: ['add tax to an amount', 'src', '--limit', '2'] },
 };

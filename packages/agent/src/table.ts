@@ -3,4 +3,5 @@ export const OPERATIONS = {
   index: () => import('./operations/index.js'),
   defs: () => import('./operations/defs.js'),
   callers: () => import('./operations/callers.js'),
+  find: () => import('./operations/find.js'),
 };

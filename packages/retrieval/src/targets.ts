@@ -4,6 +4,7 @@ import { ASK_BELOW, type Assessment, assess } from './confidence.js';
 import { splitFiles } from './corpus.js';
 import { coverage, type Query, readQuery } from './query.js';
 import { byScore, discount, rounded, scoreCandidates, type Scored } from './score.js';
+import { WEIGHTS } from './weights.js';
 
 export interface TargetQuery {
   /** A commit subject, a sentence or a bug report. */
@@ -39,14 +40,7 @@ const POOL = 200;
 const SHORTLIST = 40;
 const MAX_ALTERNATIVES = 4;
 const MIN_COVERAGE = 0.12;
-/** Behaviour is edited more often than the types and values around it. */
-const KIND_FACTORS: Partial<Record<string, number>> = {
-  property: 0.8,
-  variable: 0.9,
-  interface: 0.85,
-  type: 0.85,
-  class: 0.9,
-};
+const CALLABLE: readonly string[] = ['function', 'method', 'constructor'];
 
 /** Chooses what to edit for a task, and says how sure that choice is. */
 export async function rankTargets(index: CodeIndex, { task, file, prose }: TargetQuery): Promise<TargetRanking> {
@@ -90,8 +84,8 @@ async function choose(index: CodeIndex, query: Query, files: string[]): Promise<
     const facts = symbols.get(hit.file) ?? [];
     const fact = facts[hit.symbol];
     if (choices.has(symbolKey(hit)) || (!fact && facts.some(({ visibility }) => visibility !== 'local'))) continue;
-    const factor = (hit.namedAs === undefined && KIND_FACTORS[fact?.kind ?? '']) || 1;
-    choices.set(symbolKey(hit), { ...discount(hit, factor, 'not a function'), fact });
+    const isLikely = !fact || hit.namedAs !== undefined || CALLABLE.includes(fact.kind);
+    choices.set(symbolKey(hit), { ...(isLikely ? hit : discount(hit, WEIGHTS.notCallable, 'not a function')), fact });
   }
   const ranked = [...choices.values()].toSorted(byScore);
   const isPlausible = ({ namedAs, file, matched }: Choice) =>

@@ -12,6 +12,8 @@ export const WEIGHTS = {
   notSource: 0.45,
   /** What remains of the score of imports, re-exports and other lines outside any symbol. */
   outsideSymbols: 0.8,
+  /** What remains of an edit target's score when it is a type or a value. */
+  notCallable: 0.87,
   /** What remains of a hit's score for each better one in its file. */
   repeat: 0.6,
 };

@@ -5,4 +5,5 @@ export const COMMANDS: Record<string, () => Promise<{ default: Promise<Command.C
   index: () => import('../commands/index.js'),
   defs: () => import('../commands/defs.js'),
   callers: () => import('../commands/callers.js'),
+  find: () => import('../commands/find.js'),
 };

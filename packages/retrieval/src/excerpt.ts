@@ -1,0 +1,36 @@
+import { type CodeIndex, termsOf } from '@tg/index';
+import type { Candidate } from './candidates.js';
+import { coverage, type Query, splitTerms } from './query.js';
+
+const CHARACTERS_PER_TOKEN = 4;
+
+/** An estimate: tg does not know the reader's tokenizer. */
+export function tokensIn(text: string): number {
+  return Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+}
+
+/** As much of a passage as fits `tokens`, around the line `focus` or else the one that best matches the query. */
+export function excerpt(
+  lines: Awaited<ReturnType<CodeIndex['lines']>>,
+  { startLine, endLine }: Candidate,
+  query: Query,
+  tokens: number,
+  focus: number | undefined,
+) {
+  const coverages = Array.from({ length: endLine - startLine + 1 }, (_, offset) =>
+    coverage(query, splitTerms(termsOf(lines.slice(startLine + offset)))),
+  );
+  const line = focus ?? startLine + coverages.indexOf(coverages.reduce((a, b) => Math.max(a, b)));
+  const room = Math.floor(tokens) * CHARACTERS_PER_TOKEN;
+  const textOf = (from: number, to: number) => lines.slice(from, to).replace(/\r?\n$/, '');
+  let [first, last] = [line, line];
+  for (let size = 0; size !== last - first + 1;) {
+    size = last - first + 1;
+    if (last < endLine && textOf(first, last + 1).length <= room) last++;
+    if (first > startLine && textOf(first - 1, last).length <= room) first--;
+  }
+  const text = textOf(first, last)
+    .slice(0, room)
+    .replace(/\p{Surrogate}$/u, '');
+  return { line, text, text_start_line: first, text_truncated: text !== textOf(startLine, endLine) };
+}
