@@ -1,6 +1,6 @@
 import { CoreError } from '../errors.js';
 import type { Repository } from '../repository.js';
-import { blobId } from '../tree/content.js';
+import { blobId, treeId } from '../tree/content.js';
 import { entryOf, type FileEntry, type FileKind, type Tree } from '../tree/tree.js';
 import { gitRecords, runGit } from './run.js';
 
@@ -9,27 +9,32 @@ const KIND_BY_MODE: Record<string, FileKind> = { '100755': 'executable', '120000
 /** The files of a commit, read without filters, hooks or a checkout. */
 export async function commitTree(repository: Repository, commit: string): Promise<Tree> {
   const files = new Map<string, FileEntry>();
-  for (const record of await gitRecords(repository, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit])) {
+  const folders: string[] = [];
+  for (const record of await gitRecords(repository, ['ls-tree', '-r', '-t', '-l', '-z', '--full-tree', commit])) {
     const tab = record.indexOf('\t');
-    const [mode = '', , hash = '', size] = record.slice(0, tab).split(/ +/);
+    const [mode = '', type, hash = '', size] = record.slice(0, tab).split(/ +/);
     const path = record.slice(tab + 1);
     // Git stores any name it is given; a checkout would refuse these.
     if (/(^|\/)(\.\.?|\.git)(\/|$)/i.test(path)) {
       throw new CoreError('object_corrupt', `Commit ${commit} holds the unsafe path ${path}.`);
     }
-    files.set(path, { kind: KIND_BY_MODE[mode] ?? 'file', hash, size: Number(size) || 0 });
+    if (type === 'tree') folders.push(hash);
+    else files.set(path, { kind: KIND_BY_MODE[mode] ?? 'file', hash, size: Number(size) || 0 });
   }
+  // Git checks the commit and its top tree against their ids, but not the trees below.
+  await readObjects(repository, folders, treeId);
   return {
     files,
     read: (paths) =>
-      readBlobs(
+      readObjects(
         repository,
         paths.map((path) => entryOf(files, path).hash),
+        blobId,
       ),
   };
 }
 
-async function readBlobs(repository: Repository, hashes: readonly string[]): Promise<Buffer[]> {
+async function readObjects(repository: Repository, hashes: readonly string[], idOf: typeof blobId): Promise<Buffer[]> {
   if (hashes.length === 0) return [];
   const { stdout } = await runGit(repository, ['cat-file', '--batch'], { input: `${hashes.join('\n')}\n` });
   let offset = 0;
@@ -39,7 +44,7 @@ async function readBlobs(repository: Repository, hashes: readonly string[]): Pro
     const bytes = stdout.subarray(start, start + size);
     offset = start + size + 1;
     // Git serves an overwritten object without complaint.
-    if (Number.isNaN(size) || blobId(bytes, repository.objectFormat) !== hash) {
+    if (Number.isNaN(size) || idOf(bytes, repository.objectFormat) !== hash) {
       throw new CoreError('object_corrupt', `The git object ${hash} is missing or does not match its id.`, {
         hint: 'Run `git fsck`, or use a full clone.',
       });

@@ -6,7 +6,7 @@ import { runGit } from './run.js';
 
 /** The commit that `ref` names, or undefined when this clone has none. */
 export async function findCommit(repository: Repository, ref: string): Promise<string | undefined> {
-  if (!repository.git) return undefined;
+  if (!repository.git || ref.includes('\0')) return undefined;
   const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
   const { exitCode, stdout } = await runGit(repository, args, { allowExit: [1, 128] });
   return exitCode === 0 ? stdout.toString().trim() : undefined;

@@ -10,6 +10,9 @@ const INERT_CONFIG = [
   `core.hooksPath=${devNull}`,
   'protocol.allow=never',
   'log.showSignature=false',
+  // This cache names each commit's tree and parents, and git takes it on trust.
+  'core.commitGraph=false',
+  'advice.graftFileDeprecated=false',
 ].flatMap((setting) => ['-c', setting]);
 
 const INERT_ENV = {

@@ -20,6 +20,10 @@ export function blobId(bytes: Uint8Array, format: ObjectFormat): string {
   return blobHasher(bytes.length, format).update(bytes).digest('hex');
 }
 
+export function treeId(bytes: Uint8Array, format: ObjectFormat): string {
+  return createHash(format).update(`tree ${bytes.length}\0`).update(bytes).digest('hex');
+}
+
 function withOpenFile<T>(file: string, use: (descriptor: number) => T): T {
   const descriptor = openSync(file, SAFE_READ);
   try {
