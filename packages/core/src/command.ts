@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { errorMessage } from './errors.js';
 import type { Environment } from './repository.js';
 
 export interface Command {
@@ -31,13 +32,23 @@ const TAIL_BYTES = 8192;
 // A child that left the process group can hold the pipes open for ever.
 const DRAIN_MS = 1000;
 
+function start({ argv: [program = '', ...args], cwd, env }: Command) {
+  return spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+}
+
 /** Runs a command without a shell. Its whole process group is killed when it ends, overruns or floods. */
-export async function runCommand({ argv, cwd, env }: Command, limits: CommandLimits): Promise<CommandResult> {
+export async function runCommand(command: Command, limits: CommandLimits): Promise<CommandResult> {
   limits.signal?.throwIfAborted();
   const started = performance.now();
-  const [program = '', ...args] = argv;
-  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const stdoutHash = createHash('sha256');
+  let child: ReturnType<typeof start>;
+  try {
+    child = start(command);
+  } catch (error) {
+    // Node emits only a few of the reasons for not starting, and throws the rest.
+    const stdoutSha256 = stdoutHash.digest('hex');
+    return { outcome: 'not_started', exitCode: null, durationMs: 0, stdoutSha256, outputTail: errorMessage(error) };
+  }
   let outcome: CommandResult['outcome'] = 'exited';
   let tail = Buffer.alloc(0);
   let outputBytes = 0;

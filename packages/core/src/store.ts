@@ -19,7 +19,11 @@ const BUSY_TIMEOUT_MS = 60_000;
 const FAULTS: [RegExp, CoreErrorCode, string][] = [
   [/^SQLITE_(CORRUPT|NOTADB)/, 'store_corrupt', 'is damaged'],
   [/^SQLITE_(BUSY|LOCKED)/, 'store_busy', 'is held by another process'],
-  [/^(SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)|EACCES|EROFS|ENOSPC|EPERM)/, 'store_unwritable', 'cannot be written'],
+  [
+    /^(SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)|EACCES|EROFS|ENOSPC|EPERM|EEXIST|ENOTDIR)/,
+    'store_unwritable',
+    'cannot be written',
+  ],
 ];
 
 // libSQL waits for a lock without yielding, so two users of one file in one process must take turns.
