@@ -41,7 +41,7 @@ function mayBeEquivalent(before: FileEntry, after: FileEntry): boolean {
 
 function isEquivalent(before: Buffer, after: Buffer): boolean {
   const pointer = /^version https:\/\/git-lfs\S+\noid sha256:(\w{64})\n/.exec(before.toString('latin1', 0, 200));
-  if (pointer) return pointer[1] === createHash('sha256').update(after).digest('hex');
+  if (pointer && pointer[1] === createHash('sha256').update(after).digest('hex')) return true;
   if (after.length > MAX_COMPARED_BYTES || isBinary(before) || isBinary(after)) return false;
   return withLineFeeds(before) === withLineFeeds(after);
 }
