@@ -2,6 +2,7 @@ import lunr from 'lunr';
 
 const WORD = /[\p{L}_$][\p{L}\p{N}\p{M}_$]*|\p{N}{3,}/gu;
 const WORD_PART = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}_$]+/gu;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2,}/gu;
 const MAX_WORD_LENGTH = 64;
 const MAX_CACHED_WORDS = 200_000;
 
@@ -31,7 +32,18 @@ export function wholeTerm(word: string): string {
   return stem(word.replaceAll(/[_$]/g, '').toLowerCase());
 }
 
+/** Scripts without spaces are indexed as overlapping pairs of characters, so that part of a sentence matches. */
+function pairsOf(run: string): string {
+  const characters = [...run];
+  return characters
+    .slice(1)
+    .map((character, at) => `${characters[at]}${character} `)
+    .join('');
+}
+
 function analyse(word: string): string {
+  const runs = word.match(UNSPACED);
+  if (runs) return runs.map(pairsOf).join('') + word.split(UNSPACED).map(analyse).join('');
   if (word.length < 2 || word.length > MAX_WORD_LENGTH) return '';
   const parts = partsOf(word);
   if (parts.length > 1) return `${wholeTerm(word)} ${parts.filter((part) => part.length > 1).join(' ')} `;
