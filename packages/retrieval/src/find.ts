@@ -86,7 +86,7 @@ async function rankPassages(index: CodeIndex, query: Query): Promise<Scored[]> {
     ...(await gatherCandidates(index, query, rest, source.length > 0 ? OTHER_POOL : SOURCE_POOL)),
   ];
   const seen = new Map<string, number>();
-  return scoreCandidates(index, query, candidates)
+  return scoreCandidates(index, query, candidates, WEIGHTS.fileNameInSearch)
     .map((hit) => {
       const category = categoryOf(hit.file);
       const isWanted = category === 'source' || source.length === 0 || namesFile(query, hit.file);

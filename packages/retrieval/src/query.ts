@@ -1,5 +1,5 @@
 import { CoreError } from '@tg/core';
-import { type CodeIndex, termFrequencies, termsOf, wholeTerm, wordsOf } from '@tg/index';
+import { type CodeIndex, nameTermsOf, termFrequencies, termsOf } from '@tg/index';
 
 export const MAX_QUERY_LENGTH = 20_000;
 const MAX_TERMS = 32;
@@ -23,8 +23,10 @@ export interface Query {
   weight: number;
   /** Words written as code: `mergePath`, `Router.match`, `parse()`, in backticks, or alone. */
   names: string[];
-  /** Every word and dotted name, as written. */
-  words: Set<string>;
+  /** True when it has only words such as `fix` and `the`, which are then its terms. */
+  isVague: boolean;
+  /** The first of `names` that the repository's text never has. */
+  unknownName: string | undefined;
   /** Words that could be a file's path or the end of one. */
   paths: string[];
   /** The terms of the scope in a subject such as `fix(router): …`. */
@@ -46,20 +48,26 @@ export async function readQuery(index: CodeIndex, written: string): Promise<Quer
     );
   }
   const text = written.replace(COMMIT_PREFIX, '$1 ').replaceAll(ISSUE_NUMBER, '');
-  const wanted = searchTerms(text);
+  const informative = informativeTerms(text);
+  // A symbol may well be called `all` or `update`.
+  const wanted = informative.length > 0 ? informative : [...new Set(splitTerms(nameTermsOf(text)))];
   const { total, byTerm } = await termFrequencies(index, wanted);
   const rarity = (term: string) => Math.log(1 + (total + 1) / ((byTerm.get(term) ?? 0) + 0.5));
   const known = wanted
     .filter((term) => byTerm.has(term))
     .toSorted((a, b) => rarity(b) - rarity(a))
     .slice(0, MAX_TERMS);
+  const unknown = wanted.filter((term) => !byTerm.has(term));
   const words = [...text.matchAll(NAME)];
-  const names = words.filter((word) => words.length === 1 || isWrittenAsCode(word)).map(([name]) => name);
+  const isAlone = (word: string) =>
+    words.length === 1 || (informative.length === 1 && termsOf(word).trim() === informative[0]);
+  const names = words.filter((word) => isAlone(word[0]) || isWrittenAsCode(word)).map(([name]) => name);
   return {
     terms: new Map(known.map((term) => [term, rarity(term)])),
-    weight: [...known, ...wanted.filter((term) => !byTerm.has(term))].reduce((sum, term) => sum + rarity(term), 0),
+    weight: [...known, ...unknown].reduce((sum, term) => sum + rarity(term), 0),
     names: [...new Set(names)].slice(0, MAX_NAMES),
-    words: new Set(words.map(([word]) => word)),
+    unknownName: names.find((name) => splitTerms(termsOf(name)).some((term) => unknown.includes(term))),
+    isVague: informative.length === 0,
     paths: (text.match(PATH) ?? [])
       .map((path) =>
         path
@@ -72,13 +80,9 @@ export async function readQuery(index: CodeIndex, written: string): Promise<Quer
   };
 }
 
-function searchTerms(text: string): string[] {
-  const all = [...new Set(splitTerms(termsOf(text)))];
-  const filler = new Set(splitTerms(termsOf(FILLER)));
-  const informative = all.filter((term) => !filler.has(term));
-  if (informative.length > 0) return informative;
-  // A symbol may well be called `get` or `update`.
-  return all.length > 0 ? all : [...new Set(wordsOf(text).map(wholeTerm))].filter(Boolean);
+function informativeTerms(text: string): string[] {
+  const filler = splitTerms(termsOf(FILLER));
+  return [...new Set(splitTerms(termsOf(text)))].filter((term) => !filler.includes(term));
 }
 
 function isWrittenAsCode({ 0: name, index, input }: RegExpExecArray): boolean {

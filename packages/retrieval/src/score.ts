@@ -1,5 +1,5 @@
 import { compareText } from '@tg/core';
-import { type CodeIndex, nameTermsOf, partsOf, wordsOf } from '@tg/index';
+import { type CodeIndex, nameTermsOf, partsOf, wholeTerm, wordsOf } from '@tg/index';
 import { type Candidate, namesFile } from './candidates.js';
 import { coverage, type Query, splitTerms } from './query.js';
 import { WEIGHTS } from './weights.js';
@@ -20,13 +20,18 @@ export interface Scored extends Candidate {
 const FOLDER_ENTRY = /\/(index|__init__|mod)\.\w+$/;
 
 /** Ranks candidates by their text and their place in the repository, best first. */
-export function scoreCandidates(index: CodeIndex, query: Query, candidates: readonly Candidate[]): Scored[] {
+export function scoreCandidates(
+  index: CodeIndex,
+  query: Query,
+  candidates: readonly Candidate[],
+  fileNameWeight: number,
+): Scored[] {
   const best = Math.max(Number.MIN_VALUE, ...candidates.map(({ bm25 }) => bm25));
   const byFile = new Map<string, Candidate[]>();
   for (const candidate of candidates) byFile.set(candidate.file, [...(byFile.get(candidate.file) ?? []), candidate]);
   return [...byFile]
     .flatMap(([file, passages]) => {
-      const shared = fileSignals(query, file, passages, best);
+      const shared = fileSignals(query, file, passages, best, fileNameWeight);
       return passages.map((passage) => {
         const lexical = passage.bm25 / best;
         const signals = [...symbolSignals(query, passage), ...shared].filter(({ amount }) => amount > 0);
@@ -59,7 +64,13 @@ function symbolSignals(query: Query, { namedAs, nameTerms }: Candidate): Signal[
   ];
 }
 
-function fileSignals(query: Query, file: string, passages: Candidate[], best: number): Signal[] {
+function fileSignals(
+  query: Query,
+  file: string,
+  passages: Candidate[],
+  best: number,
+  fileNameWeight: number,
+): Signal[] {
   const stem = file
     .replace(FOLDER_ENTRY, '')
     .replace(/^.*\//, '')
@@ -67,28 +78,27 @@ function fileSignals(query: Query, file: string, passages: Candidate[], best: nu
   const parts = wordsOf(stem).flatMap(partsOf);
   const pathTerms = splitTerms(nameTermsOf(file));
   const others = passages.toSorted((a, b) => b.bm25 - a.bm25).slice(1, 5);
-  const nameShare = query.terms.has(parts.join('')) ? 1 : share(parts, (part) => query.terms.has(part));
+  const terms = [...query.terms.keys()];
+  const nameShare = terms.includes(wholeTerm(stem.replaceAll('-', '')))
+    ? 1
+    : share(parts, (part) => terms.some((term) => isAkin(term, part)));
   return [
     { reason: 'the query names this file', amount: namesFile(query, file) ? WEIGHTS.namedFile : 0 },
-    { reason: 'file name matches', amount: WEIGHTS.fileName * nameShare },
+    { reason: 'file name matches', amount: fileNameWeight * nameShare },
     {
       reason: "path matches the subject's scope",
       amount: WEIGHTS.area * share(query.area, (term) => pathTerms.includes(term)),
-    },
-    {
-      reason: 'the file covers the query',
-      amount:
-        WEIGHTS.fileCoverage *
-        coverage(
-          query,
-          passages.flatMap(({ matched }) => matched),
-        ),
     },
     {
       reason: 'more matches in this file',
       amount: (WEIGHTS.morePassages * others.reduce((sum, { bm25 }) => sum + bm25, 0)) / (4 * best),
     },
   ];
+}
+
+/** Stemming leaves `format` and `formatt`, or `auth` and `authent`, apart. */
+function isAkin(a: string, b: string): boolean {
+  return a === b || (Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a)));
 }
 
 function share(terms: readonly string[], holds: (term: string) => boolean): number {

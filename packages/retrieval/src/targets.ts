@@ -3,7 +3,7 @@ import { gatherCandidates, namesFile, symbolKey } from './candidates.js';
 import { ASK_BELOW, type Assessment, assess } from './confidence.js';
 import { splitFiles } from './corpus.js';
 import { coverage, type Query, readQuery } from './query.js';
-import { byScore, discount, rounded, scoreCandidates, type Scored } from './score.js';
+import { byScore, rounded, scoreCandidates, type Scored } from './score.js';
 import { WEIGHTS } from './weights.js';
 
 export interface TargetQuery {
@@ -39,7 +39,8 @@ type Choice = Scored & { fact: SymbolFact | undefined };
 const POOL = 200;
 const SHORTLIST = 40;
 const MAX_ALTERNATIVES = 4;
-const MIN_COVERAGE = 0.12;
+const MIN_COVERAGE = 0.15;
+const LONG_FUNCTION_LINES = 100;
 const CALLABLE: readonly string[] = ['function', 'method', 'constructor'];
 
 /** Chooses what to edit for a task, and says how sure that choice is. */
@@ -71,10 +72,8 @@ export async function rankTargets(index: CodeIndex, { task, file, prose }: Targe
 
 /** The best passage of each plausible symbol, best first. */
 async function choose(index: CodeIndex, query: Query, files: string[]): Promise<Choice[]> {
-  const shortlist = scoreCandidates(index, query, await gatherCandidates(index, query, files, POOL)).slice(
-    0,
-    SHORTLIST,
-  );
+  const candidates = await gatherCandidates(index, query, files, POOL);
+  const shortlist = scoreCandidates(index, query, candidates, WEIGHTS.fileNameInTask).slice(0, SHORTLIST);
   const symbols = await symbolsIn(
     index,
     shortlist.map(({ file }) => file),
@@ -84,13 +83,20 @@ async function choose(index: CodeIndex, query: Query, files: string[]): Promise<
     const facts = symbols.get(hit.file) ?? [];
     const fact = facts[hit.symbol];
     if (choices.has(symbolKey(hit)) || (!fact && facts.some(({ visibility }) => visibility !== 'local'))) continue;
-    const isLikely = !fact || hit.namedAs !== undefined || CALLABLE.includes(fact.kind);
-    choices.set(symbolKey(hit), { ...(isLikely ? hit : discount(hit, WEIGHTS.notCallable, 'not a function')), fact });
+    choices.set(symbolKey(hit), { ...hit, fact, score: editScore(hit, fact) });
   }
   const ranked = [...choices.values()].toSorted(byScore);
   const isPlausible = ({ namedAs, file, matched }: Choice) =>
     namedAs !== undefined || namesFile(query, file) || coverage(query, matched) >= MIN_COVERAGE;
   return ranked.some(isPlausible) ? ranked : [];
+}
+
+/** Behaviour is edited more often than the types and values around it. */
+function editScore({ score, namedAs }: Scored, fact: SymbolFact | undefined): number {
+  if (!fact) return score;
+  if (!CALLABLE.includes(fact.kind)) return namedAs === undefined ? score * WEIGHTS.notCallable : score;
+  const size = Math.log(1 + fact.endLine - fact.startLine) / Math.log(LONG_FUNCTION_LINES);
+  return score + WEIGHTS.functionSize * Math.min(1, size);
 }
 
 function toTarget({ file, fact, ...passage }: Choice, confidence: number): Target {
