@@ -40,6 +40,8 @@ const POOL = 200;
 const SHORTLIST = 40;
 const MAX_ALTERNATIVES = 4;
 const MIN_COVERAGE = 0.15;
+/** One shared word is usually chance. */
+const MIN_LONE_COVERAGE = 0.4;
 const LONG_FUNCTION_LINES = 100;
 const CALLABLE: readonly string[] = ['function', 'method', 'constructor'];
 
@@ -87,7 +89,9 @@ async function choose(index: CodeIndex, query: Query, files: string[]): Promise<
   }
   const ranked = [...choices.values()].toSorted(byScore);
   const isPlausible = ({ namedAs, file, matched }: Choice) =>
-    namedAs !== undefined || namesFile(query, file) || coverage(query, matched) >= MIN_COVERAGE;
+    namedAs !== undefined ||
+    namesFile(query, file) ||
+    coverage(query, matched) >= (matched.length > 1 ? MIN_COVERAGE : MIN_LONE_COVERAGE);
   return ranked.some(isPlausible) ? ranked : [];
 }
 

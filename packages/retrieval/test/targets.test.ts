@@ -25,9 +25,12 @@ describe('goes ahead', () => {
 });
 
 describe('asks', () => {
-  test.each(['bake a chocolate cake', '', '?!* "(', '修复购物车'])('with no target for %j', async (task) => {
-    expect(await rank({ task })).toMatchObject({ primary: null, alternatives: [], ask: { required: true } });
-  });
+  test.each(['bake a chocolate cake', 'feed the quokka carrots', '', '?!* "(', '修复购物车'])(
+    'with no target for %j',
+    async (task) => {
+      expect(await rank({ task })).toMatchObject({ primary: null, alternatives: [], ask: { required: true } });
+    },
+  );
 
   test.each(['fix the bug', 'tune the secret sauce of the lasagne recipe', 'quokka regression'])('%s', async (task) => {
     const { ask } = await rank(
