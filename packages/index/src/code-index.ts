@@ -40,6 +40,8 @@ export class CodeIndex {
   readonly snapshot: Snapshot;
   readonly languages: Languages;
   readonly status: IndexStatus;
+  /** The limits that it was opened with, which also bound its queries. */
+  readonly work: WorkOptions;
   readonly #store: Store;
   readonly #byId = new Map<number, IndexedFile>();
   readonly #byPath = new Map<string, IndexedFile>();
@@ -51,11 +53,13 @@ export class CodeIndex {
     languages: Languages,
     store: Store,
     { current, ...update }: Update,
+    work: WorkOptions,
   ) {
     this.repository = repository;
     this.snapshot = snapshot;
     this.languages = languages;
     this.status = { ...update, files: current.length, incomplete: snapshot.incomplete ?? update.incomplete };
+    this.work = work;
     this.#store = store;
     for (const file of current) {
       this.#byId.set(file.id, file);
@@ -71,6 +75,16 @@ export class CodeIndex {
   /** @internal */
   read<T>(query: (db: Database) => PromiseLike<T>): Promise<T> {
     return this.#store.read(query);
+  }
+
+  /** @internal Stores what was derived from this snapshot, unless another process has moved the index on. */
+  remember(change: (db: Database) => Promise<void>): Promise<void> {
+    return this.#store.write(async (db) => {
+      const { current, missing, movesImports } = await planUpdate(db, this.snapshot, this.languages);
+      const isUnchanged =
+        missing.length === 0 && !movesImports && current.every(({ id, path }) => this.file(path)?.id === id);
+      if (isUnchanged) await change(db);
+    });
   }
 
   /** @internal Rows that start with a file id, which becomes a path; ordered by it, and of current files only. */
@@ -108,7 +122,7 @@ export async function withIndex<T>(
     const store = await openIndexStore(repository);
     try {
       const update = await refresh(store, repository, snapshot, languages, options);
-      return await use(new CodeIndex(repository, snapshot, languages, store, update));
+      return await use(new CodeIndex(repository, snapshot, languages, store, update, options));
     } finally {
       store.close();
     }

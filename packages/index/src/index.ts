@@ -1,7 +1,9 @@
 export { categoryOf, type FileCategory, isCode } from './categories.js';
+export type { CheckOptions } from './check/settle.js';
 export { type CodeIndex, type IndexOptions, type IndexStatus, withIndex } from './code-index.js';
 export { IndexError, type IndexErrorCode } from './errors.js';
 export type { Chain } from './languages/chain.js';
+export type { CheckedSource, Checker, Declaration, MemberUse } from './languages/checker.js';
 export {
   type FileFacts,
   type ImportFact,
@@ -12,15 +14,26 @@ export {
   type SymbolFact,
   type SymbolKind,
   type Token,
+  USE_KINDS,
   type UseKind,
 } from './languages/facts.js';
 export type { ImportResolver, LanguagePlugin, Parser, Resolution } from './languages/plugin.js';
 export { Languages } from './languages/registry.js';
 export { FactsBuilder } from './languages/toolkit/facts-builder.js';
 export { Scope } from './languages/toolkit/scope.js';
-export { type Callers, type CallSite, findCallers } from './query/callers.js';
+export {
+  type Callers,
+  type CallSite,
+  findCallers,
+  findReferences,
+  type ReferenceSite,
+  type SymbolReferences,
+} from './query/callers.js';
 export { type Definition, definitionsIn, findDefinitions, type SymbolQuery } from './query/definitions.js';
-export { type Gap, GAP_REASONS } from './query/gaps.js';
+export { ENTRY_REASONS, type EntryPoint, findEntryPoints } from './query/entry-points.js';
+export { mapFiles, type MappedFile, type RankedFile, rankFiles } from './query/file-map.js';
+export { allGaps, type Gap, GAP_REASONS } from './query/gaps.js';
+export { type Inventory, type Share, takeInventory } from './query/inventory.js';
 export { importedBy, importingNothing, loadersOf, opaqueLoaders } from './query/import-graph.js';
 export {
   filesDefining,
@@ -32,6 +45,6 @@ export {
 } from './query/passage-search.js';
 export { type Provenance, PROVENANCES, type Reference } from './query/references.js';
 export { type IndexSummary, summarizeIndex } from './query/summary.js';
-export { findUses, resolveSymbol } from './query/uses.js';
+export { findUses, findUsesOfEach, resolveSymbol, type SymbolUses } from './query/uses.js';
 export { type ParsedSource, parseSource } from './source-reader.js';
 export { isStopWord, nameTermsOf, partsOf, termsOf, wholeTerm, wordsOf } from './text/terms.js';

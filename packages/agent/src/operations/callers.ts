@@ -1,22 +1,14 @@
-import { findCallers, PROVENANCES, withIndex } from '@tg/index';
+import { findCallers, withIndex } from '@tg/index';
 import * as z from 'zod';
 import { bounded, boundedLists } from '../bounded.js';
 import { limit, workLimits } from '../fields.js';
-import { definition, gap, symbolFields, toSymbolQuery } from '../index-schemas.js';
+import { callSite, definition, gap, noTypeCheck, symbolFields, toSymbolQuery } from '../index-schemas.js';
 import { defineOperation } from '../operation.js';
-
-const callSite = z.object({
-  file: z.string(),
-  line: z.int(),
-  symbol: z.string().nullable(),
-  text: z.string(),
-  provenance: z.enum(PROVENANCES),
-});
 
 export default defineOperation({
   name: 'callers',
   summary: 'List the calls of a symbol across the repository',
-  input: { ...symbolFields, limit: limit(200), ...workLimits },
+  input: { ...symbolFields, no_type_check: noTypeCheck, limit: limit(200), ...workLimits },
   output: z.object({
     symbol: z.string(),
     ...boundedLists({ definitions: definition, callers: callSite, possible_callers: callSite, resolution_gaps: gap }),
@@ -25,7 +17,7 @@ export default defineOperation({
     const query = toSymbolQuery(input, context);
     return withIndex(context.repository, context.work, async (index) => ({
       symbol: query.symbol,
-      ...bounded({ ...(await findCallers(index, query)) }, input.limit),
+      ...bounded({ ...(await findCallers(index, query, { checkTypes: !input.no_type_check })) }, input.limit),
       ...index.status.incomplete,
     }));
   },

@@ -55,6 +55,8 @@ export type PassageRow = [
 export interface Analysis {
   state: FileState;
   symbols: number;
+  surface?: string | undefined;
+  isAmbient?: boolean | undefined;
   imports: ImportFact[];
   /** Present when the file was parsed just now. */
   facts?: StoredFacts;
@@ -105,6 +107,8 @@ export async function analyse(job: Job, location: Location, languages: Languages
   return {
     state: outline.syntaxError ? 'syntax_error' : 'parsed',
     symbols: outline.symbols.length,
+    surface: outline.surface,
+    isAmbient: outline.isAmbient,
     imports: outline.syntaxError ? [...outline.imports, ...UNKNOWN_IMPORTS] : outline.imports,
     ...(!job.known && { facts: { outline: JSON.stringify(outline), uses: JSON.stringify(uses) } }),
     defines: tokens(outline.symbols.map(({ name }) => shortName(name))),

@@ -29,20 +29,21 @@ export class ImportTargets {
     return kind === 'optional' && target === UNRESOLVED ? EXTERNAL : target;
   }
 
-  /** Points every stored import where it leads now. */
-  async refresh(db: Database): Promise<void> {
+  /** Points every stored import where it leads now, and returns the files of those that moved. */
+  async refresh(db: Database): Promise<string[]> {
     const rows = await selectRows<[number, string, string, ImportFact['kind'], string]>(
       db,
       sql`${imports}.rowid, ${files.path}, ${imports.specifier}, ${imports.kind}, ${imports.target}`,
       sql`FROM ${imports} JOIN ${files} ON ${files.id} = ${imports.fileId}`,
     );
-    const moved: [number, string][] = [];
+    const moved: [rowId: number, target: string, importer: string][] = [];
     for (const [rowId, path, specifier, kind, stored] of rows) {
       const target = await this.of(path, { specifier, kind });
-      if (target !== stored) moved.push([rowId, target]);
+      if (target !== stored) moved.push([rowId, target, path]);
     }
     await db.run(
       sql`UPDATE ${imports} SET target = value ->> 1 FROM json_each(${JSON.stringify(moved)}) WHERE ${imports}.rowid = value ->> 0`,
     );
+    return moved.map(([, , importer]) => importer);
   }
 }

@@ -2,7 +2,7 @@ import type { Database } from '@tg/core';
 import { sql } from 'drizzle-orm';
 import type { Languages } from '../languages/registry.js';
 import { insertRows, list } from '../store/bulk.js';
-import { facts, files, imports, retired } from '../store/schema.js';
+import { checked, facts, files, imports, retired } from '../store/schema.js';
 import { names, passages, PASSAGES_PER_FILE } from '../store/search-tables.js';
 import type { Analysis, Job } from './analyse.js';
 import type { ImportTargets } from './resolve-imports.js';
@@ -26,14 +26,16 @@ export async function insertFiles(
   await insertRows(
     db,
     files,
-    ['id', 'path', 'key', 'language', 'state', 'symbols'],
-    done.map(([{ id, path, key }, { state, symbols }]) => [
+    ['id', 'path', 'key', 'language', 'state', 'symbols', 'surface', 'is_ambient'],
+    done.map(([{ id, path, key }, { state, symbols, surface, isAmbient = false }]) => [
       id,
       path,
       key,
       languages.forPath(path)?.name,
       state,
       symbols,
+      surface ?? key,
+      isAmbient,
     ]),
   );
   await insertRows(
@@ -59,6 +61,7 @@ export async function deleteFiles(db: Database, ids: number[]): Promise<void> {
   );
   await db.delete(files).where(sql`${files.id} IN ${list(ids)}`);
   await db.delete(imports).where(sql`${imports.fileId} IN ${list(ids)}`);
+  await db.delete(checked).where(sql`${checked.fileId} IN ${list(ids)}`);
   await db.run(sql`DELETE FROM ${names} WHERE rowid IN ${list(ids)}`);
   await db.run(
     sql`DELETE FROM ${passages} WHERE rowid IN (

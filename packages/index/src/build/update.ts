@@ -15,6 +15,7 @@ import { type IndexedFile, planUpdate, wasCut } from './plan.js';
 import { analyseInParallel } from './pool.js';
 import { ImportTargets } from './resolve-imports.js';
 import { deleteFiles, insertFiles, pruneFacts } from './rows.js';
+import { watchChecks } from './stale-checks.js';
 
 export interface Update {
   /** The rows that match the snapshot. No query may use another. */
@@ -44,13 +45,14 @@ export async function updateIndex(
   const jobs = plan.missing.map((file, i): Job => ({ ...file, id: plan.nextId + i, known: factsByKey.get(file.key) }));
   const targets = new ImportTargets(repository.root, snapshot.files, languages);
 
+  const dropStaleChecks = await watchChecks(db, plan);
   await deleteFiles(
     db,
     plan.outdated.map(({ id }) => id),
   );
   await db.delete(pendingResolution);
   if (wasCut(snapshot)) await db.insert(pendingResolution).values({ id: 1 });
-  else if (plan.movesImports) await targets.refresh(db);
+  const redirected = plan.movesImports && !wasCut(snapshot) ? await targets.refresh(db) : [];
 
   const removed = plan.outdated.filter(({ path }) => !snapshot.files.has(path)).length;
   const update: Update = { current: plan.current, updated: 0, parsed: 0, removed, incomplete: undefined };
@@ -69,6 +71,7 @@ export async function updateIndex(
     options.onProgress?.({ stage: 'Indexing', done: update.updated, total: jobs.length });
   });
   await pruneFacts(db);
+  await dropStaleChecks(redirected);
 
   const left = jobs.length - update.updated;
   if (left > unread.length) {

@@ -66,7 +66,8 @@ export interface Outline {
   syntaxError?: { line: number; message: string };
 }
 
-export type UseKind = 'call' | 'read' | 'type' | 'import';
+export const USE_KINDS = ['call', 'read', 'type', 'import'] as const;
+export type UseKind = (typeof USE_KINDS)[number];
 
 /** `owner` is the position of the innermost symbol around the use, or -1. */
 export type Site = [line: number, kind: UseKind, owner: number];

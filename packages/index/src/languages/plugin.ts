@@ -26,6 +26,8 @@ export interface LanguagePlugin extends Plugin {
   loadResolver(root: string, files: Manifest): Promise<ImportResolver>;
   /** A type checker, for the member uses that chains leave open. It must not run the repository's code. */
   loadChecker?(): Promise<Checker>;
+  /** The files that the ecosystem's manifests name as programs or as a package's root. */
+  entryPoints?(root: string, files: Manifest): Promise<string[]>;
   /** True for a file whose content changes where imports lead. */
   affectsResolution(path: string): boolean;
   /** The paths that `module.name` could be, where a package's files are also its members. */

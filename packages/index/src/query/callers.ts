@@ -1,9 +1,11 @@
+import { type CheckOptions, type Search, searchReferences } from '../check/settle.js';
 import type { CodeIndex } from '../code-index.js';
-import { shortName } from '../languages/facts.js';
-import { type Definition, definitionOf, requireSymbols, type SymbolQuery } from './definitions.js';
-import { isSameSymbol, symbolOf, type SymbolRef } from './evaluator.js';
+import { shortName, type UseKind } from '../languages/facts.js';
+import { computedUses, escapes } from './blind-spots.js';
+import { type Definition, definitionOf, meantSymbols, type SymbolQuery } from './definitions.js';
+import { symbolOf, type SymbolRef } from './evaluator.js';
 import { type Gap, nameGaps } from './gaps.js';
-import { inOrder, type Provenance, type Reference, referencesTo } from './references.js';
+import { inOrder, type Provenance, type Reference } from './references.js';
 
 export interface CallSite {
   file: string;
@@ -12,6 +14,10 @@ export interface CallSite {
   symbol: string | null;
   text: string;
   provenance: Provenance;
+}
+
+export interface ReferenceSite extends CallSite {
+  kind: UseKind;
 }
 
 export interface Callers {
@@ -23,64 +29,88 @@ export interface Callers {
   resolution_gaps: Gap[];
 }
 
+export interface SymbolReferences {
+  definitions: Definition[];
+  references: ReferenceSite[];
+  possible_references: ReferenceSite[];
+  resolution_gaps: Gap[];
+}
+
 const MAX_TEXT_LENGTH = 200;
 
 /** The call sites of every symbol that the query names. Reading a property counts as calling it. */
-export async function findCallers(index: CodeIndex, query: SymbolQuery): Promise<Callers> {
-  const found = await requireSymbols(index, query);
-  const targets = distinct(preferred(found, query.symbol));
-  const names = [shortName(query.symbol)];
-  let calls: Reference[] = [];
-  for (const target of targets) {
-    const { references, names: aliases } = await referencesTo(index, target);
-    const isCall = ({ kind }: Reference) =>
-      kind === 'call' || (kind === 'read' && symbolOf(target).kind === 'property');
-    calls = merge(calls, references.filter(isCall));
-    names.push(...aliases);
-  }
+export async function findCallers(
+  index: CodeIndex,
+  query: SymbolQuery,
+  { checkTypes = true }: CheckOptions = {},
+): Promise<Callers> {
+  const targets = await meantSymbols(index, query);
+  const searches = await searchReferences(index, targets, { checkTypes }, isCall);
+  const calls = searches.map(({ target, references }) => references.filter((use) => isCall(use, target)));
+  const escaping = searches.filter(({ target }, i) => {
+    const { kind } = symbolOf(target);
+    return kind === 'function' || kind === 'method' || (kind !== 'property' && calls[i]?.length === 0);
+  });
+  const [certain, possible] = await withText(index, merge(calls));
   return {
     definitions: targets.map(definitionOf),
-    callers: await withText(
-      index,
-      calls.filter(({ isCertain }) => isCertain),
-    ),
-    possible_callers: await withText(
-      index,
-      calls.filter(({ isCertain }) => !isCertain),
-    ),
-    resolution_gaps: await nameGaps(index, names),
+    callers: certain.map(withoutKind),
+    possible_callers: possible.map(withoutKind),
+    resolution_gaps: [...(await gapsOf(index, query, searches, certain.length === 0)), ...escaping.flatMap(escapes)],
   };
 }
 
-/** A function's local helpers of the same name are meant only when there is nothing else. */
-function preferred(found: SymbolRef[], symbol: string): SymbolRef[] {
-  const visible = found.filter((ref) => symbolOf(ref).visibility !== 'local');
-  const candidates = visible.length > 0 ? visible : found;
-  const exact = candidates.filter((ref) => symbolOf(ref).name === symbol);
-  return exact.length > 0 && symbol.includes('.') ? exact : candidates;
+/** Every call, read, import and use as a type of the symbols that the query names. */
+export async function findReferences(
+  index: CodeIndex,
+  query: SymbolQuery,
+  { checkTypes = true }: CheckOptions = {},
+): Promise<SymbolReferences> {
+  const targets = await meantSymbols(index, query);
+  const searches = await searchReferences(index, targets, { checkTypes });
+  const [certain, possible] = await withText(index, merge(searches.map(({ references }) => references)));
+  return {
+    definitions: targets.map(definitionOf),
+    references: certain,
+    possible_references: possible,
+    resolution_gaps: await gapsOf(index, query, searches, certain.length === 0),
+  };
 }
 
-function distinct(refs: SymbolRef[]): SymbolRef[] {
-  return refs.filter((ref, i) => refs.findIndex((other) => isSameSymbol(ref, other)) === i);
+function withoutKind({ file, line, symbol, text, provenance }: ReferenceSite): CallSite {
+  return { file, line, symbol, text, provenance };
 }
 
-/** A site that may call several of the targets is listed once, and not as possible if it certainly calls one. */
-function merge(earlier: Reference[], later: Reference[]): Reference[] {
-  if (earlier.length === 0) return later;
-  const site = ({ file, line }: Reference) => `${line}:${file}`;
-  const certain = new Set([...earlier, ...later].filter(({ isCertain }) => isCertain).map(site));
-  const listed = new Set(earlier.map(site));
-  return inOrder([
-    ...earlier.filter((call) => call.isCertain || !certain.has(site(call))),
-    ...later.filter((call) => call.isCertain || !(certain.has(site(call)) || listed.has(site(call)))),
-  ]);
+function isCall({ kind }: Reference, target: SymbolRef): boolean {
+  return kind === 'call' || (kind === 'read' && symbolOf(target).kind === 'property');
 }
 
-async function withText(index: CodeIndex, references: Reference[]): Promise<CallSite[]> {
-  const sites: CallSite[] = [];
-  for (const { file, line, symbol, provenance } of references) {
+/** An empty answer reads as a proof, so it also names the long shots. */
+async function gapsOf(index: CodeIndex, { symbol }: SymbolQuery, searches: Search[], isEmpty: boolean): Promise<Gap[]> {
+  const gaps = await nameGaps(index, [shortName(symbol), ...searches.flatMap(({ names }) => names)]);
+  for (const { target } of isEmpty ? searches : []) gaps.push(...(await computedUses(index, target)));
+  return gaps;
+}
+
+/** A site that may use several of the targets is listed once, and not as possible if it certainly uses one. */
+function merge(lists: Reference[][]): Reference[] {
+  const site = ({ file, line, kind }: Reference) => `${kind} ${line} ${file}`;
+  return lists.reduce((earlier, later) => {
+    if (earlier.length === 0) return later;
+    const certain = new Set([...earlier, ...later].filter(({ isCertain }) => isCertain).map(site));
+    const listed = new Set(earlier.map(site));
+    return inOrder([
+      ...earlier.filter((use) => use.isCertain || !certain.has(site(use))),
+      ...later.filter((use) => use.isCertain || !(certain.has(site(use)) || listed.has(site(use)))),
+    ]);
+  }, []);
+}
+
+async function withText(index: CodeIndex, references: Reference[]): Promise<[ReferenceSite[], ReferenceSite[]]> {
+  const [certain, possible]: [ReferenceSite[], ReferenceSite[]] = [[], []];
+  for (const { file, line, symbol, provenance, kind, isCertain } of references) {
     const text = (await index.lines(file)).slice(line).trim().slice(0, MAX_TEXT_LENGTH);
-    sites.push({ file, line, symbol, text, provenance });
+    (isCertain ? certain : possible).push({ file, line, kind, symbol, text, provenance });
   }
-  return sites;
+  return [certain, possible];
 }

@@ -5,7 +5,7 @@ import type { CodeIndex } from '../code-index.js';
 import { IndexError } from '../errors.js';
 import { shortName, type SymbolKind } from '../languages/facts.js';
 import { facts, files } from '../store/schema.js';
-import { symbolOf, type SymbolRef } from './evaluator.js';
+import { isSameSymbol, symbolOf, type SymbolRef } from './evaluator.js';
 import { FactsReader } from './facts-reader.js';
 import { nameGaps } from './gaps.js';
 
@@ -60,6 +60,16 @@ export async function requireSymbols(index: CodeIndex, query: SymbolQuery): Prom
   const found = await symbolsNamed(index, query);
   if (found.length > 0 || index.status.incomplete) return found;
   throw await notFound(index, query);
+}
+
+/** The distinct symbols that a query means. A function's local helpers are meant only when there is nothing else. */
+export async function meantSymbols(index: CodeIndex, query: SymbolQuery): Promise<SymbolRef[]> {
+  const found = await requireSymbols(index, query);
+  const visible = found.filter((ref) => symbolOf(ref).visibility !== 'local');
+  const candidates = visible.length > 0 ? visible : found;
+  const exact = candidates.filter((ref) => symbolOf(ref).name === query.symbol);
+  const meant = exact.length > 0 && query.symbol.includes('.') ? exact : candidates;
+  return meant.filter((ref, i) => meant.findIndex((other) => isSameSymbol(ref, other)) === i);
 }
 
 export async function findDefinitions(index: CodeIndex, query: SymbolQuery): Promise<Definition[]> {

@@ -3,28 +3,36 @@ import type { CodeIndex } from '../code-index.js';
 import { files } from '../store/schema.js';
 import { FactsReader } from './facts-reader.js';
 
-export const GAP_REASONS = ['syntax_error', 'no_language', 'minified', 'too_large'] as const;
-type GapReason = (typeof GAP_REASONS)[number];
+const UNREAD = ['syntax_error', 'no_language', 'minified', 'too_large'] as const;
+type Unread = (typeof UNREAD)[number];
+
+export const GAP_REASONS = [...UNREAD, 'used_as_value', 'computed_member', 'dynamic_import'] as const;
 
 /** Code whose symbols and uses the index does not fully know. */
 export interface Gap {
   file: string;
-  reason: GapReason;
+  reason: (typeof GAP_REASONS)[number];
   detail: string;
 }
 
-const DETAILS: Record<GapReason, string> = {
+const DETAILS: Record<Unread, string> = {
   syntax_error: 'It does not parse.',
   no_language: 'No language plugin reads this kind of file.',
   minified: 'It is minified, and was not parsed.',
   too_large: 'It is too large to parse.',
 };
 
+const known = new WeakMap<CodeIndex, Gap[]>();
+
+/** The files of the repository that were not fully read. */
 export async function allGaps(index: CodeIndex): Promise<Gap[]> {
-  const rows = await index.rowsByFile<[GapReason]>(
-    sql`id, state`,
-    sql`FROM ${files} WHERE state IN ${[...GAP_REASONS]}`,
-  );
+  const gaps = known.get(index) ?? (await readGaps(index));
+  known.set(index, gaps);
+  return [...gaps];
+}
+
+async function readGaps(index: CodeIndex): Promise<Gap[]> {
+  const rows = await index.rowsByFile<[Unread]>(sql`id, state`, sql`FROM ${files} WHERE state IN ${[...UNREAD]}`);
   const broken = await FactsReader.of(index).modules(
     rows.filter(([, reason]) => reason === 'syntax_error').map(([path]) => path),
   );

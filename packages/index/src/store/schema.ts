@@ -20,6 +20,9 @@ export const files = sqliteTable('files', {
   language: text(),
   state: text({ enum: FILE_STATES }).notNull(),
   symbols: integer().notNull(),
+  /** Equal for two contents that give other files the same types. */
+  surface: text(),
+  isAmbient: integer('is_ambient', { mode: 'boolean' }).notNull().default(false),
 });
 
 /** What a parser found in some content. Rows outlive their files, so a branch switch parses nothing twice. */
@@ -51,3 +54,10 @@ export const imports = sqliteTable(
 
 /** Holds a row while the stored import targets may be out of date. */
 export const pendingResolution = sqliteTable('pending_resolution', { id: integer().primaryKey() });
+
+/** What a type checker said of each use of one member name in one file. */
+export const checked = sqliteTable(
+  'checked',
+  { name: text().notNull(), fileId: integer('file_id').notNull(), uses: text().notNull() },
+  (table) => [primaryKey({ columns: [table.name, table.fileId] })],
+);

@@ -34,6 +34,10 @@ export function isFunction(node: Node | null | undefined): node is FunctionNode 
   return node?.type === 'FunctionExpression' || node?.type === 'ArrowFunctionExpression';
 }
 
+export function isClass(node: Node | null | undefined): node is NodeOf<'ClassDeclaration' | 'ClassExpression'> {
+  return node?.type === 'ClassDeclaration' || node?.type === 'ClassExpression';
+}
+
 export function stringValue(node: Node | undefined): string | undefined {
   if (node?.type === 'Literal') return typeof node.value === 'string' ? node.value : undefined;
   if (node?.type === 'TemplateLiteral' && node.expressions.length === 0)

@@ -1,11 +1,11 @@
-import { follow, instanceOf, symbolChain, UNKNOWN } from '../chain.js';
+import { instanceOf, symbolChain } from '../chain.js';
 import type { SymbolKind } from '../facts.js';
 import { type LazyChain, Scope } from '../toolkit/scope.js';
 import {
   annotationOf,
   dottedName,
+  isClass,
   isFunction,
-  isRequired,
   keyName,
   type Node,
   type NodeOf,
@@ -13,6 +13,7 @@ import {
   unwrap,
 } from './ast.js';
 import type { Extractor } from './extractor.js';
+import { bindTypeParameters, isSignature, visitFunction } from './functions.js';
 
 interface Declared {
   name: string;
@@ -24,166 +25,43 @@ interface Declared {
   annotation?: Node | undefined;
   isMember?: boolean;
   isPrivate?: boolean;
+  /** What it holds, where that is more than `value` says. */
+  holds?: LazyChain;
 }
-
-type Signature = Node & { params: Node[]; returnType?: Node | null; typeParameters?: Node | null; body?: Node | null };
 
 /** Defines a symbol for whatever a name is given: a function, a class, an object with methods or plain data. */
 export function defineValue(extractor: Extractor, scope: Scope, declared: Declared): number {
   const { facts, values } = extractor;
   const { name, key, span, annotation, isMember = false, isPrivate = false } = declared;
   const value = declared.value && unwrap(declared.value);
-  const body = value && 'body' in value && !Array.isArray(value.body) ? value.body : value;
   const position = facts.define(scope, {
     name,
     kind: kindOf(value, name, isMember),
     nameStart: key.start,
     start: startOf(value ?? span, span),
-    bodyStart: body === value && value && 'params' in value ? undefined : body?.start,
+    bodyStart: (isSignature(value) || isClass(value) ? value.body : value)?.start,
     end: span.end,
     isPrivate,
   });
   const inner = new Scope(scope, position);
   if (annotation) extractor.visit(annotation, inner);
-  if (value && 'params' in value && !('typeName' in value)) {
-    visitFunction(extractor, value as Signature, inner, { position, keepsThis: isMember });
-  } else if (value?.type === 'ClassDeclaration' || value?.type === 'ClassExpression') {
+  if (isSignature(value)) {
+    visitFunction(extractor, value, inner, { position, keepsThis: isMember });
+  } else if (isClass(value)) {
     visitClass(extractor, value, inner);
   } else {
     if (value?.type === 'ObjectExpression') visitObject(extractor, value, inner);
     else if (declared.value) extractor.visit(declared.value, inner);
-    facts.describe(position, 'value', () =>
-      annotation ? values.ofType(annotation, scope) : declared.value ? values.of(declared.value, scope) : undefined,
-    );
+    const holds = declared.holds ?? (() => (declared.value ? values.of(declared.value, scope) : undefined));
+    facts.describe(position, 'value', annotation ? () => values.ofType(annotation, scope) : holds);
   }
   return position;
 }
 
 function kindOf(value: Node | null | undefined, name: string, isMember: boolean): SymbolKind {
-  if (value?.type === 'ClassDeclaration' || value?.type === 'ClassExpression') return 'class';
-  if (!value || !('params' in value)) return isMember ? 'property' : 'variable';
+  if (isClass(value)) return 'class';
+  if (!isSignature(value)) return isMember ? 'property' : 'variable';
   return isMember ? (name === 'constructor' ? 'constructor' : 'method') : 'function';
-}
-
-export function visitVariables(
-  extractor: Extractor,
-  node: NodeOf<'VariableDeclaration'>,
-  scope: Scope,
-  statement: Node,
-): void {
-  const { facts, values } = extractor;
-  const isPrivate = statement === node;
-  const home = node.kind === 'var' ? extractor.hoistingScope : scope;
-  for (const declarator of node.declarations) {
-    const { id, init } = declarator;
-    const span = node.declarations.length === 1 ? statement : declarator;
-    const isSymbol = scope.isLocal ? isFunction(init) : !(isPrivate && isRequired(init));
-    if (id.type === 'Identifier' && isSymbol) {
-      const declared = { name: id.name, key: id, span, value: init, annotation: annotationOf(id), isPrivate };
-      const position = defineValue(extractor, scope, declared);
-      home.declare(id.name, symbolChain(position));
-      if (init?.type === 'AssignmentExpression') extractor.exportAssigned(init, position);
-      continue;
-    }
-    bindPattern(
-      extractor,
-      id,
-      scope,
-      () => (init ? values.of(init, scope) : UNKNOWN),
-      (name, value) => {
-        if (!isSymbol) return home.declare(name.name, value);
-        const position = facts.define(scope, {
-          name: name.name,
-          kind: 'variable',
-          nameStart: name.start,
-          start: span.start,
-          end: span.end,
-          isPrivate,
-        });
-        facts.describe(position, 'value', value);
-        home.declare(name.name, symbolChain(position));
-      },
-    );
-    if (init) extractor.visit(init, scope);
-  }
-}
-
-/** Binds each name of a parameter or destructuring pattern to the part of `source` that it takes. */
-export function bindPattern(
-  extractor: Extractor,
-  pattern: Node,
-  scope: Scope,
-  source: LazyChain,
-  bind = (name: NodeOf<'Identifier'>, value: LazyChain) => scope.declare(name.name, value),
-): void {
-  const annotation = annotationOf(pattern);
-  const value: LazyChain = annotation ? () => extractor.values.ofType(annotation, scope) : source;
-  const descend = (part: Node, partValue: LazyChain) => bindPattern(extractor, part, scope, partValue, bind);
-  if (annotation) extractor.visit(annotation, scope);
-  extractor.decorators(pattern, scope);
-  switch (pattern.type) {
-    case 'Identifier':
-      return bind(pattern, value);
-    case 'AssignmentPattern':
-      extractor.visit(pattern.right, scope);
-      return descend(pattern.left, value);
-    case 'TSParameterProperty':
-      return descend(pattern.parameter, value);
-    case 'RestElement':
-      return descend(pattern.argument, () => UNKNOWN);
-    case 'ArrayPattern':
-      for (const element of pattern.elements) if (element) descend(element, () => UNKNOWN);
-      return;
-    case 'ObjectPattern':
-      for (const property of pattern.properties) {
-        if (property.type === 'RestElement') {
-          descend(property, value);
-          continue;
-        }
-        const name = keyName(property.key, property.computed);
-        if (property.computed) extractor.visit(property.key, scope);
-        const taken = () => (name === undefined ? UNKNOWN : follow(value() ?? UNKNOWN, name));
-        extractor.facts.use(scope, property.start, 'read', taken);
-        descend(property.value, taken);
-      }
-  }
-}
-
-export function visitFunction(
-  extractor: Extractor,
-  node: Signature,
-  outer: Scope,
-  { position, keepsThis = false }: { position?: number; keepsThis?: boolean } = {},
-): void {
-  const scope = new Scope(outer, outer.owner, true);
-  const { facts, values } = extractor;
-  bindTypeParameters(extractor, node.typeParameters, scope);
-  for (const parameter of node.params) bindPattern(extractor, parameter, scope, () => UNKNOWN);
-  if (node.type !== 'ArrowFunctionExpression' && !keepsThis) scope.declare('this', UNKNOWN);
-  if (node.type === 'FunctionExpression' && node.id) {
-    scope.declare(node.id.name, position === undefined ? UNKNOWN : symbolChain(position));
-  }
-  const returned = node.returnType && annotationOf({ typeAnnotation: node.returnType } as Node);
-  if (returned) extractor.visit(returned, scope);
-  if (position !== undefined) {
-    facts.describe(position, 'returns', () =>
-      returned ? values.ofType(returned, scope) : inferredReturn(extractor, node, scope),
-    );
-  }
-  if (node.body) extractor.functionBody(node.body, scope);
-}
-
-/** Only for a function that is a single expression or a single `return`. */
-function inferredReturn({ values }: Extractor, { body }: Signature, scope: Scope) {
-  if (body?.type !== 'BlockStatement') return body ? values.of(body, scope) : undefined;
-  const [only] = body.body;
-  return only?.type === 'ReturnStatement' && only.argument ? values.of(only.argument, scope) : undefined;
-}
-
-export function bindTypeParameters(extractor: Extractor, declaration: Node | null | undefined, scope: Scope): void {
-  if (declaration?.type !== 'TSTypeParameterDeclaration') return;
-  for (const parameter of declaration.params) scope.declare(parameter.name.name, UNKNOWN);
-  extractor.visit(declaration, scope);
 }
 
 /** `scope` belongs to the class's symbol. */
@@ -199,6 +77,7 @@ function visitClass(extractor: Extractor, node: NodeOf<'ClassDeclaration' | 'Cla
     extractor.visit(base, scope);
     facts.inherit(scope.owner, () => values.of(base, scope));
   }
+  for (const { typeArguments } of node.implements ?? []) if (typeArguments) extractor.visit(typeArguments, scope);
   if (node.superTypeArguments) extractor.visit(node.superTypeArguments, scope);
   for (const member of node.body.body) visitMember(extractor, member, scope);
 }

@@ -1,27 +1,36 @@
-import { type Chain, symbolChain, UNKNOWN } from '../chain.js';
+import { type Chain, COMPUTED, follow, symbolChain, unify, UNKNOWN } from '../chain.js';
 import { type UseKind, WHOLE_MODULE } from '../facts.js';
 import type { FactsBuilder } from '../toolkit/facts-builder.js';
-import { Scope } from '../toolkit/scope.js';
-import { dottedName, forEachChild, isRequire, keyName, type Node, type NodeOf, stringValue, unwrap } from './ast.js';
-import { assignedMethod, bindPattern, defineValue, visitFunction, visitVariables } from './declarations.js';
+import { type LazyChain, Scope } from '../toolkit/scope.js';
+import { forEachChild, keyName, type Node, type NodeOf, unwrap } from './ast.js';
+import { visitCall } from './calls.js';
+import { assignedMethod, defineValue } from './declarations.js';
+import { visitFunction } from './functions.js';
 import { commonJsExport, exportAll, exportDefault, exportNamed, exportValue, importDeclaration } from './modules.js';
+import { bindPattern } from './patterns.js';
 import { JSX_RUNTIME } from './specifiers.js';
+import { Surface } from './surface.js';
 import { visitTypeDeclaration } from './type-declarations.js';
 import { memberAccess, Values } from './values.js';
+import { visitVariables } from './variables.js';
 
 /** Children that spell a name without using it. */
 const NAMING_KEYS = new Set(['key', 'label', 'name', 'parameterName', 'qualifier', 'meta', 'property', 'parameters']);
 
-const LOADS_NAMED_MODULE = /^(vi|jest|require)\.(mock|doMock|importActual|requireActual|importMock|resolve)$/;
-const LOADS_ANY_MODULE = /^(import\.meta\.glob|require\.context)$/;
+/** `f.call(…)` and `f.apply(…)` call `f`. */
+const CALLS_RECEIVER = new Set(['call', 'apply']);
 
 /** Walks one program and reports its definitions, imports and uses. */
 export class Extractor {
   readonly facts: FactsBuilder;
   readonly values: Values;
+  readonly surface = new Surface();
+  /** The names that stand for a whole module. */
+  readonly moduleNames = new Set<string>();
   /** Where `var` binds: the nearest function, else the module. */
   hoistingScope = new Scope();
   #thisClass = -1;
+  readonly #returns = new Map<number, LazyChain[]>();
 
   constructor(facts: FactsBuilder) {
     this.facts = facts;
@@ -43,10 +52,18 @@ export class Extractor {
     this.#thisClass = outerClass;
   }
 
+  /** What one signature of a function returns. The function's result is known when all its overloads agree. */
+  returns(position: number, value: LazyChain): void {
+    const overloads = this.#returns.get(position) ?? [];
+    this.#returns.set(position, overloads);
+    if (overloads.push(value) > 1) return;
+    this.facts.describe(position, 'returns', () => unify(overloads.flatMap((overload) => overload() ?? [])));
+  }
+
   decorators(node: Node, scope: Scope): void {
     for (const { expression } of (node as { decorators?: NodeOf<'Decorator'>[] }).decorators ?? []) {
       if (expression.type === 'CallExpression') this.visit(expression, scope);
-      else this.#use(expression, scope, 'call');
+      else this.use(expression, scope, 'call');
     }
   }
 
@@ -72,24 +89,21 @@ export class Extractor {
     }
   }
 
-  /** For `const app = module.exports = {}`: the variable is the export. */
-  exportAssigned({ left, right }: NodeOf<'AssignmentExpression'>, position: number): void {
-    if (dottedName(left) === 'module.exports') this.facts.export(WHOLE_MODULE, () => symbolChain(position));
-    else if (right.type === 'AssignmentExpression') this.exportAssigned(right, position);
-  }
-
   visit(node: Node, scope: Scope): void {
     switch (node.type) {
       case 'Identifier':
+        // Whoever is handed a module may take any of its members.
+        if (this.moduleNames.has(node.name)) this.#useAnyMember(node, node.start, scope, 'read');
+        return this.use(node, scope, 'read');
       case 'MemberExpression':
-        return this.#use(node, scope, 'read');
+        return this.use(node, scope, 'read');
       case 'Literal':
         return;
       case 'CallExpression':
       case 'NewExpression':
-        return this.#call(node, scope);
+        return visitCall(this, node, scope);
       case 'TaggedTemplateExpression':
-        this.#use(node.tag, scope, 'call');
+        this.use(node.tag, scope, 'call');
         return this.visit(node.quasi, scope);
       case 'ArrowFunctionExpression':
       case 'FunctionExpression':
@@ -115,6 +129,8 @@ export class Extractor {
       case 'ExpressionStatement':
         if (node.expression.type === 'AssignmentExpression') return this.#assignment(node.expression, node, scope);
         return this.visit(node.expression, scope);
+      case 'AssignmentExpression':
+        return this.#assignment(node, undefined, scope);
       case 'ClassExpression':
         defineValue(this, new Scope(scope, scope.owner, true), {
           name: node.id?.name ?? 'class',
@@ -134,10 +150,10 @@ export class Extractor {
         return this.declaration(node, scope, node);
       case 'TSTypeReference':
       case 'TSTypeQuery':
-        this.#use(node.type === 'TSTypeQuery' ? node.exprName : node.typeName, scope, 'type');
+        this.use(node.type === 'TSTypeQuery' ? node.exprName : node.typeName, scope, 'type');
         return node.typeArguments ? this.visit(node.typeArguments, scope) : undefined;
       case 'JSXOpeningElement':
-        if (node.name.type !== 'JSXIdentifier' || /^[^a-z]/.test(node.name.name)) this.#use(node.name, scope, 'call');
+        if (node.name.type !== 'JSXIdentifier' || /^[^a-z]/.test(node.name.name)) this.use(node.name, scope, 'call');
         return this.#children(node, scope);
       case 'JSXElement':
       case 'JSXFragment':
@@ -170,6 +186,10 @@ export class Extractor {
       }
       case 'ImportExpression':
         this.values.module(node.source);
+        break;
+      case 'TSImportType':
+        this.facts.import(node.source.value, node.start, 'type');
+        if (node.qualifier) this.facts.use(scope, node.qualifier.start, 'type', () => this.values.of(node, scope));
     }
     this.#children(node, scope);
   }
@@ -181,17 +201,19 @@ export class Extractor {
     });
   }
 
-  #use(target: Node, scope: Scope, kind: UseKind): void {
+  use(target: Node, scope: Scope, kind: UseKind): void {
     const node = unwrap(target);
     const access = memberAccess(node);
     if (access) {
       this.facts.use(scope, access.nameStart, kind, () => this.values.use(node, scope));
-      this.#use(access.receiver, scope, kind === 'type' ? kind : 'read');
+      const isPassedOn = kind === 'type' || (kind === 'call' && CALLS_RECEIVER.has(access.name));
+      this.use(access.receiver, scope, isPassedOn ? kind : 'read');
     } else if (node.type === 'Identifier' || node.type === 'JSXIdentifier') {
       this.facts.use(scope, node.start, kind, () => this.#named(node.name, scope, kind));
     } else if (node.type === 'Super') {
       if (kind === 'call') this.facts.use(scope, node.start, kind, () => `${this.values.of(node, scope)}.constructor`);
     } else if (node.type === 'MemberExpression') {
+      this.#useAnyMember(node.object, node.property.start, scope, kind);
       this.#children(node, scope);
     } else {
       this.visit(node, scope);
@@ -200,26 +222,21 @@ export class Extractor {
       this.visit(target.typeAnnotation, scope);
   }
 
+  #useAnyMember(receiver: Node, offset: number, scope: Scope, kind: UseKind): void {
+    this.facts.use(scope, offset, kind, () => follow(this.values.of(receiver, scope), COMPUTED));
+  }
+
   /** Of names that the file does not bind, only calls are worth keeping: a script may define them. */
   #named(name: string, scope: Scope, kind: UseKind): Chain | undefined {
     return scope.lookup(name) ?? (kind === 'call' ? name : undefined);
   }
 
-  #call(node: NodeOf<'CallExpression' | 'NewExpression'>, scope: Scope): void {
-    const [first] = node.arguments;
-    const callee = node.callee.type === 'MemberExpression' ? (dottedName(node.callee) ?? '') : '';
-    if (isRequire(node) || (LOADS_NAMED_MODULE.test(callee) && stringValue(first))) this.values.module(first);
-    else if (LOADS_ANY_MODULE.test(callee)) this.facts.import('', node.start);
-    else this.#use(node.callee, scope, 'call');
-    if (node.typeArguments) this.visit(node.typeArguments, scope);
-    for (const argument of node.arguments) this.visit(argument, scope);
-  }
-
-  #assignment(node: NodeOf<'AssignmentExpression'>, statement: Node, scope: Scope): void {
-    const isTopLevel = !scope.isLocal && scope.owner === -1;
+  #assignment(node: NodeOf<'AssignmentExpression'>, statement: Node | undefined, scope: Scope): void {
+    const isTopLevel = statement && !scope.isLocal && scope.owner === -1;
     if (isTopLevel && (commonJsExport(this, node, statement, scope) || assignedMethod(this, node, statement, scope)))
       return;
     const { left, right } = node;
+    if (left.type === 'Identifier') this.values.assign(left.name, right, scope);
     if (this.#thisClass !== -1 && left.type === 'MemberExpression' && left.object.type === 'ThisExpression') {
       const name = keyName(left.property, left.computed);
       if (name) this.facts.fieldsOf(this.#thisClass).assign(name, () => this.values.of(right, scope));

@@ -1,15 +1,20 @@
 import { follow, symbolChain } from '../chain.js';
 import { WHOLE_MODULE } from '../facts.js';
-import type { Scope } from '../toolkit/scope.js';
+import type { LazyChain, Scope } from '../toolkit/scope.js';
 import { dottedName, isFunction, isRequire, keyName, type Node, type NodeOf, unwrap } from './ast.js';
 import { defineValue } from './declarations.js';
 import type { Extractor } from './extractor.js';
 
-export function importDeclaration({ facts }: Extractor, node: NodeOf<'ImportDeclaration'>, scope: Scope): void {
+export function importDeclaration(
+  { facts, moduleNames }: Extractor,
+  node: NodeOf<'ImportDeclaration'>,
+  scope: Scope,
+): void {
   const module = facts.import(node.source.value, node.start, node.importKind === 'type' ? 'type' : 'value');
   for (const specifier of node.specifiers) {
     if (specifier.type === 'ImportNamespaceSpecifier') {
       scope.declare(specifier.local.name, module);
+      moduleNames.add(specifier.local.name);
       continue;
     }
     const value = follow(module, (specifier.type === 'ImportSpecifier' && keyName(specifier.imported)) || 'default');
@@ -61,10 +66,14 @@ export function exportDefault(extractor: Extractor, node: NodeOf<'ExportDefaultD
 export function exportValue(extractor: Extractor, name: string, value: Node, statement: Node, scope: Scope): void {
   const { facts, values } = extractor;
   const inner = unwrap(value);
+  const publish = (chain: LazyChain) => {
+    facts.export(name, chain);
+    values.exported.declare(name, chain);
+  };
   if (dottedName(inner) !== undefined || isRequire(inner)) {
     if (name === WHOLE_MODULE && isRequire(inner)) facts.outline.reexports.push(values.module(inner.arguments[0]));
-    facts.export(name, () => values.of(inner, scope));
-    extractor.visit(value, scope);
+    publish(() => values.of(inner, scope));
+    extractor.use(value, scope, 'import');
   } else if (name === WHOLE_MODULE && inner.type === 'ObjectExpression') {
     for (const property of inner.properties) {
       const key = property.type === 'Property' && keyName(property.key, property.computed);
@@ -77,7 +86,7 @@ export function exportValue(extractor: Extractor, name: string, value: Node, sta
   } else {
     const ownName = name || ((isFunction(inner) || inner.type === 'ClassExpression') && inner.id?.name) || 'default';
     const position = defineValue(extractor, scope, { name: ownName, key: statement, span: statement, value });
-    facts.export(name, () => symbolChain(position));
+    publish(() => symbolChain(position));
   }
 }
 

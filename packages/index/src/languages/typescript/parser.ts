@@ -1,17 +1,25 @@
-import { parseSync, type ParseResult, type ParserOptions } from 'oxc-parser';
+import { errorMessage } from '@tg/core';
+import { type Comment, parseSync, type ParseResult, type ParserOptions } from 'oxc-parser';
 import type { Parser } from '../plugin.js';
 import { FactsBuilder } from '../toolkit/facts-builder.js';
+import type { NodeOf } from './ast.js';
 import { Extractor } from './extractor.js';
+import { isTooDeep } from './nesting.js';
+import { JAVASCRIPT } from './specifiers.js';
 import { statementsOf } from './tokens.js';
+
+const JSDOC_IMPORT = /(?:\bimport\(|@import\b[^'"@]*)['"]([^'"\n]+)['"]/g;
 
 let useRawTransfer = true;
 
 function parse(source: string, path: string): ParseResult {
-  const options: ParserOptions = { preserveParens: false, ...(/\.[cm]?js$/.test(path) && { lang: 'jsx' }) };
+  const options: ParserOptions = { preserveParens: false, ...(JAVASCRIPT.test(path) && { lang: 'jsx' }) };
+  if (isTooDeep(source, path, options)) throw new RangeError('it is nested too deeply');
   if (useRawTransfer) {
     try {
       return parseSync(path, source, { ...options, rawTransfer: true });
-    } catch {
+    } catch (error) {
+      if (errorMessage(error).includes('call stack')) throw error;
       // Raw transfer is twice as fast, but reserves more address space than a low `ulimit -v` allows.
       useRawTransfer = false;
     }
@@ -19,14 +27,34 @@ function parse(source: string, path: string): ParseResult {
   return parseSync(path, source, options);
 }
 
+function importDocumentedTypes(facts: FactsBuilder, comments: Comment[]): void {
+  for (const { value, start } of comments) {
+    if (!value.startsWith('*')) continue;
+    for (const [, specifier = ''] of value.matchAll(JSDOC_IMPORT)) facts.import(specifier, start, 'type');
+  }
+}
+
+/** `declare global`, `declare module 'name'`, or a declaration file that is no module. */
+function isAmbient({ body }: NodeOf<'Program'>, path: string): boolean {
+  return (
+    body.some((node) => node.type === 'TSModuleDeclaration' && (node.global || node.id.type === 'Literal')) ||
+    (/\.d\.[cm]?ts$/.test(path) && !body.some(({ type }) => /^(Import|Export|TSExport)/.test(type)))
+  );
+}
+
 export const parser: Parser = {
   extract(source, path) {
-    const { program, errors } = parse(source, path);
+    const parsed = parse(source, path);
+    const { program, errors } = parsed;
     const facts = new FactsBuilder(source);
     // The parser recovers from lesser faults, such as a top-level `return`, with the whole tree.
     const [error] = program.body.length === 0 ? errors : [];
     if (error) facts.syntaxError(error.labels[0]?.start ?? 0, error.message);
-    new Extractor(facts).program(program);
+    const extractor = new Extractor(facts);
+    extractor.program(program);
+    if (JAVASCRIPT.test(path)) importDocumentedTypes(facts, parsed.comments);
+    if (isAmbient(program, path)) facts.outline.isAmbient = true;
+    facts.outline.surface = extractor.surface.digest(source, facts.outline.symbols);
     return facts.build();
   },
   statements: (source, path) => statementsOf(parse(source, path).program, source),

@@ -1,8 +1,9 @@
 import { isBuiltin } from 'node:module';
 import { join, relative, sep } from 'node:path';
-import { isRegularFile, type Manifest, parentOf, readTextIfPresent } from '@tg/core';
+import { ancestorsOf, childOf, type Manifest, parentOf } from '@tg/core';
 import { type NapiResolveOptions, ResolverFactory, type ResolveResult } from 'oxc-resolver';
 import type { ImportResolver, Resolution } from '../plugin.js';
+import { CONDITIONS, entrySources, type Package, type Packages, readPackages, sourcesOf } from './packages.js';
 import { JSX_RUNTIME } from './specifiers.js';
 
 const OPTIONS: NapiResolveOptions = {
@@ -13,7 +14,7 @@ const OPTIONS: NapiResolveOptions = {
     '.mjs': ['.mts', '.mjs'],
     '.cjs': ['.cts', '.cjs'],
   },
-  conditionNames: ['source', 'development', 'import', 'require', 'node'],
+  conditionNames: CONDITIONS,
   mainFields: ['source', 'module', 'main'],
   // What is installed must not change an answer: workspace packages are found by their manifests.
   modules: [],
@@ -22,12 +23,6 @@ const OPTIONS: NapiResolveOptions = {
 
 /** Built-in modules through which code can run any file. */
 const STARTS_PROGRAMS = /^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|cross-spawn|tinyexec|shelljs|zx)$/;
-
-interface Packages {
-  /** The folder of each package in the repository, by name. */
-  folders: Map<string, string>;
-  dependencies: Set<string>;
-}
 
 export function createResolver(root: string, files: Manifest): ImportResolver {
   const plain = new ResolverFactory(OPTIONS);
@@ -52,13 +47,24 @@ export function createResolver(root: string, files: Manifest): ImportResolver {
     return resolution;
   }
 
-  function resolvePackage(specifier: string): Resolution {
-    packages ??= readPackages(root, files);
-    const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-    const folder = packages.folders.get(name);
-    if (folder === undefined) return packages.dependencies.has(name) ? 'external' : 'unresolved';
-    // A package's entry points often name build output, whose source is the same path under `src`.
-    return from(folder, specifier) ?? from(folder, `.${subpath}`) ?? from(folder, `./src${subpath}`) ?? 'unresolved';
+  function entryOf(owner: Package, specifier: string): Resolution {
+    for (const candidate of [specifier, ...entrySources(owner, specifier)]) {
+      const found = from(owner.folder, candidate);
+      if (found) return found;
+    }
+    return 'unresolved';
+  }
+
+  function resolvePackage(path: string, specifier: string): Resolution {
+    const { byName, byFolder, dependencies } = (packages ??= readPackages(root, files));
+    const [name = ''] = /^(?:@[^/]+\/)?[^/]+/.exec(specifier) ?? [];
+    const owner = specifier.startsWith('#')
+      ? ancestorsOf(path)
+          .map((folder) => byFolder.get(folder))
+          .find(Boolean)
+      : byName.get(name);
+    if (owner) return entryOf(owner, specifier);
+    return dependencies.has(name) ? 'external' : 'unresolved';
   }
 
   return (path, specifier) => {
@@ -70,30 +76,19 @@ export function createResolver(root: string, files: Manifest): ImportResolver {
     if (STARTS_PROGRAMS.test(specifier)) return 'dynamic';
     if (isBuiltin(specifier) || /^(node|bun|npm|jsr|https?|cloudflare):/.test(specifier)) return 'external';
     configured ??= new ResolverFactory({ ...OPTIONS, tsconfig: 'auto' });
-    return (
-      inRepository(configured.resolveFileSync(join(root, path), specifier)) ??
-      (specifier.startsWith('#') ? from(parentOf(path), specifier) : undefined) ??
-      resolvePackage(specifier)
-    );
+    return inRepository(configured.resolveFileSync(join(root, path), specifier)) ?? resolvePackage(path, specifier);
   };
 }
 
-function readPackages(root: string, files: Manifest): Packages {
-  const packages: Packages = { folders: new Map(), dependencies: new Set() };
-  const manifests = [...files.keys()].filter(
-    (path) => /(^|\/)package\.json$/.test(path) && isRegularFile(files.get(path)),
-  );
-  // Of two packages with one name, the deeper is most likely a fixture.
-  for (const path of manifests.toSorted((a, b) => b.length - a.length || (a < b ? 1 : -1))) {
-    try {
-      const manifest = JSON.parse(readTextIfPresent(join(root, path)) ?? '') as Record<string, unknown>;
-      if (typeof manifest['name'] === 'string') packages.folders.set(manifest['name'], parentOf(path));
-      for (const [field, names] of Object.entries(manifest)) {
-        if (/dependencies$/i.test(field)) for (const name of Object.keys(names ?? {})) packages.dependencies.add(name);
-      }
-    } catch {
-      // A broken manifest declares nothing, so its imports show up as unresolved.
-    }
-  }
-  return packages;
+/** The sources of each package's main entry and of its commands. */
+export function entryPoints(root: string, files: Manifest): string[] {
+  const resolve = createResolver(root, files);
+  return [...readPackages(root, files).byFolder.values()].flatMap((owner) => {
+    const { name, bin } = owner.manifest;
+    const commands = typeof bin === 'object' ? Object.values(bin ?? {}) : [bin];
+    return [entrySources(owner, String(name)), ...commands.map(sourcesOf)].flatMap((candidates) => {
+      const found = candidates.map((candidate) => resolve(childOf(owner.folder, 'package.json'), candidate));
+      return found.find((resolution) => typeof resolution === 'object')?.target ?? [];
+    });
+  });
 }

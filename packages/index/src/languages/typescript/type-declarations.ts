@@ -1,8 +1,9 @@
 import { symbolChain } from '../chain.js';
 import { Scope } from '../toolkit/scope.js';
 import { keyName, type Node, type NodeOf } from './ast.js';
-import { bindTypeParameters, visitMember } from './declarations.js';
+import { visitMember } from './declarations.js';
 import type { Extractor } from './extractor.js';
+import { bindTypeParameters } from './functions.js';
 
 const KINDS = {
   TSInterfaceDeclaration: 'interface',

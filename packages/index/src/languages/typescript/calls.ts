@@ -1,0 +1,28 @@
+import type { Scope } from '../toolkit/scope.js';
+import { dottedName, isFunction, isRequire, type NodeOf, stringValue, unwrap } from './ast.js';
+import type { Extractor } from './extractor.js';
+import { visitFunction } from './functions.js';
+import { memberAccess } from './values.js';
+
+const LOADS_NAMED_MODULE = /^(vi|jest|require)\.(mock|doMock|importActual|requireActual|importMock|resolve)$/;
+const LOADS_ANY_MODULE = /^(import\.meta\.glob|require\.context)$/;
+
+export function visitCall(extractor: Extractor, node: NodeOf<'CallExpression' | 'NewExpression'>, scope: Scope): void {
+  const { facts, values } = extractor;
+  const [first] = node.arguments;
+  const access = memberAccess(node.callee);
+  const spelling = (access && dottedName(node.callee)) ?? '';
+  if (isRequire(node) || (LOADS_NAMED_MODULE.test(spelling) && stringValue(first))) values.module(first);
+  else if (LOADS_ANY_MODULE.test(spelling)) facts.import('', node.start);
+  else extractor.use(node.callee, scope, 'call');
+  if (node.typeArguments) extractor.visit(node.typeArguments, scope);
+
+  const awaitsModule = access?.name === 'then' && unwrap(access.receiver).type === 'ImportExpression';
+  for (const argument of node.arguments) {
+    if (awaitsModule && argument === first && isFunction(argument)) {
+      visitFunction(extractor, argument, scope, { argument: () => values.of(access.receiver, scope) });
+    } else {
+      extractor.visit(argument, scope);
+    }
+  }
+}

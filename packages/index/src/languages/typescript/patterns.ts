@@ -1,0 +1,45 @@
+import { follow, UNKNOWN } from '../chain.js';
+import type { LazyChain, Scope } from '../toolkit/scope.js';
+import { annotationOf, keyName, type Node, type NodeOf } from './ast.js';
+import type { Extractor } from './extractor.js';
+
+/** Binds each name of a parameter or destructuring pattern to the part of `source` that it takes. */
+export function bindPattern(
+  extractor: Extractor,
+  pattern: Node,
+  scope: Scope,
+  source: LazyChain,
+  bind = (name: NodeOf<'Identifier'>, value: LazyChain) => scope.declare(name.name, value),
+): void {
+  const annotation = annotationOf(pattern);
+  const value: LazyChain = annotation ? () => extractor.values.ofType(annotation, scope) : source;
+  const descend = (part: Node, partValue: LazyChain) => bindPattern(extractor, part, scope, partValue, bind);
+  if (annotation) extractor.visit(annotation, scope);
+  extractor.decorators(pattern, scope);
+  switch (pattern.type) {
+    case 'Identifier':
+      return bind(pattern, value);
+    case 'AssignmentPattern':
+      extractor.visit(pattern.right, scope);
+      return descend(pattern.left, value);
+    case 'TSParameterProperty':
+      return descend(pattern.parameter, value);
+    case 'RestElement':
+      return descend(pattern.argument, () => UNKNOWN);
+    case 'ArrayPattern':
+      for (const element of pattern.elements) if (element) descend(element, () => UNKNOWN);
+      return;
+    case 'ObjectPattern':
+      for (const property of pattern.properties) {
+        if (property.type === 'RestElement') {
+          descend(property, value);
+          continue;
+        }
+        const name = keyName(property.key, property.computed);
+        if (property.computed) extractor.visit(property.key, scope);
+        const taken = () => (name === undefined ? UNKNOWN : follow(value() ?? UNKNOWN, name));
+        extractor.facts.use(scope, property.start, 'read', taken);
+        descend(property.value, taken);
+      }
+  }
+}

@@ -1,0 +1,57 @@
+import { symbolChain, UNKNOWN } from '../chain.js';
+import { WHOLE_MODULE } from '../facts.js';
+import type { LazyChain, Scope } from '../toolkit/scope.js';
+import { annotationOf, dottedName, isClass, isFunction, isRequire, isRequired, type Node, type NodeOf } from './ast.js';
+import { defineValue } from './declarations.js';
+import type { Extractor } from './extractor.js';
+import { bindPattern } from './patterns.js';
+
+/** `statement` is `node` with its `export`, if it has one. */
+export function visitVariables(
+  extractor: Extractor,
+  node: NodeOf<'VariableDeclaration'>,
+  scope: Scope,
+  statement: Node,
+): void {
+  const { facts, values } = extractor;
+  const isPrivate = statement === node;
+  const home = node.kind === 'var' ? extractor.hoistingScope : scope;
+  for (const declarator of node.declarations) {
+    const { id, init } = declarator;
+    const span = node.declarations.length === 1 ? statement : declarator;
+    const isSymbol = scope.isLocal
+      ? isFunction(init) || isClass(init)
+      : !(isPrivate && (isRequired(init) || awaitsImport(init)));
+    const isReassignable = id.type === 'Identifier' && node.kind !== 'const';
+    const holds: LazyChain = () =>
+      isReassignable ? values.ofVariable(id.name, init, scope) : init ? values.of(init, scope) : UNKNOWN;
+
+    if (id.type === 'Identifier' && isSymbol) {
+      const declared = { name: id.name, key: id, span, value: init, annotation: annotationOf(id), isPrivate, holds };
+      const position = defineValue(extractor, scope, declared);
+      home.declare(id.name, symbolChain(position));
+      if (assignsModule(init)) facts.export(WHOLE_MODULE, () => symbolChain(position));
+      continue;
+    }
+    if (id.type === 'Identifier' && init && (isRequire(init) || awaitsImport(init))) extractor.moduleNames.add(id.name);
+    bindPattern(extractor, id, scope, holds, ({ name, start: nameStart }, value) => {
+      if (!isSymbol) return home.declare(name, value);
+      const { start, end } = span;
+      const position = facts.define(scope, { name, kind: 'variable', nameStart, start, end, isPrivate });
+      facts.describe(position, 'value', value);
+      home.declare(name, symbolChain(position));
+    });
+    if (init) extractor.visit(init, scope);
+  }
+}
+
+function awaitsImport(node: Node | null): boolean {
+  return node?.type === 'AwaitExpression' && node.argument.type === 'ImportExpression';
+}
+
+/** In `const app = module.exports = {}`, the variable is the export. */
+function assignsModule(node: Node | null): boolean {
+  return (
+    node?.type === 'AssignmentExpression' && (dottedName(node.left) === 'module.exports' || assignsModule(node.right))
+  );
+}

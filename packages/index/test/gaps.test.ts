@@ -1,0 +1,89 @@
+import { createFolder } from '@tg/testing';
+import { expect, test } from 'vitest';
+import { findCallers, findDefinitions, summarizeIndex } from '../src/index.js';
+import { ask, fixture } from './fixture.js';
+
+const DEFINITION = { 'a.ts': 'export function target() {}\n' };
+const IMPORT = "import { target } from './a';";
+const DEEP = 30_000;
+
+const gapsOf = ({ resolution_gaps }: { resolution_gaps: { file: string; reason: string }[] }) =>
+  resolution_gaps.map(({ file, reason }) => `${file} ${reason}`);
+
+test.each<[string, string, string | Uint8Array, string]>([
+  ['broken', 'b.ts', 'target(;\n', 'syntax_error'],
+  ['binary', 'b.ts', Buffer.from('\0\u00ff\0 target \0', 'latin1'), 'syntax_error'],
+  ['minified', 'b.js', 'target();'.repeat(5000), 'minified'],
+  ['huge', 'b.js', 'other();\n'.repeat(500_000), 'too_large'],
+  ['foreign', 'b.vue', '<script>target()</script>\n', 'no_language'],
+  ['deeply bracketed', 'b.ts', `${'(\n'.repeat(DEEP)}target${')'.repeat(DEEP)}`, 'syntax_error'],
+  ['deeply branched', 'b.ts', `${'if (a) {} else\n'.repeat(DEEP)}target();`, 'syntax_error'],
+  ['deeply curried', 'b.ts', `${'a =>\n'.repeat(DEEP)}target();`, 'syntax_error'],
+  ['deeply summed', 'b.ts', `${'a +\n'.repeat(DEEP)}target();`, 'syntax_error'],
+  ['deeply nested Python', 'b.py', `${'(\n'.repeat(DEEP)}target${')'.repeat(DEEP)}`, 'syntax_error'],
+])('a %s file is a named gap', async (_, file, content, reason) => {
+  const project = createFolder({ ...DEFINITION, [file]: content });
+  expect(gapsOf(await ask(project, summarizeIndex))).toEqual([`${file} ${reason}`]);
+  expect(gapsOf(await ask(project, (index) => findCallers(index, { symbol: 'target' })))).toEqual([
+    `${file} ${reason}`,
+  ]);
+});
+
+test('a long file that only looks deep is read', async () => {
+  const project = createFolder({ ...DEFINITION, 'b.ts': `${IMPORT}\n${'target();\n'.repeat(3000)}` });
+  expect((await ask(project, (index) => findCallers(index, { symbol: 'target' }))).callers).toHaveLength(3000);
+});
+
+test('a broken file that lacks the name is no gap for it, and one that has it explains a miss', async () => {
+  const project = createFolder({ ...DEFINITION, 'b.ts': 'export function hidden( {' });
+  expect(gapsOf(await ask(project, (index) => findCallers(index, { symbol: 'target' })))).toEqual([]);
+  await expect(ask(project, (index) => findDefinitions(index, { symbol: 'hidden' }))).rejects.toMatchObject({
+    hint: expect.stringContaining('b.ts'),
+  });
+});
+
+test.each([
+  ['a byte order mark', Buffer.from(`\uFEFF${IMPORT}\n\ntarget();\n`)],
+  ['CRLF', Buffer.from(`${IMPORT}\r\n\r\ntarget();\r\n`)],
+  ['Latin-1', Buffer.from(`${IMPORT}\n// ${'é'.repeat(40)}\ntarget();\n`, 'latin1')],
+  ['wide characters', Buffer.from(`${IMPORT}\n// ${'語😀'.repeat(40)}\ntarget();\nlet a;\nlet b;\n`)],
+])('lines and text are right in a file with %s', async (_, bytes) => {
+  const project = createFolder({ ...DEFINITION, 'b.ts': bytes });
+  expect(await ask(project, (index) => findCallers(index, { symbol: 'target' }))).toMatchObject({
+    callers: [{ file: 'b.ts', line: 3, text: 'target();' }],
+    resolution_gaps: [],
+  });
+});
+
+test.each([
+  ['f', "import { f } from './a'; [1].map(f);", 'used_as_value'],
+  ['f', "import * as a from './a'; register(a);", 'computed_member'],
+  ['f', "import * as a from './a'; a[process.argv[2]]();", 'computed_member'],
+  ['f', 'const plugin = await import(process.argv[2]); plugin.f();', 'dynamic_import'],
+  ['Jobs.run', "import { Jobs } from './a'; setTimeout(new Jobs().run);", 'used_as_value'],
+  ['Jobs.run', "import { Jobs } from './a'; new Jobs()[process.argv[2]]();", 'computed_member'],
+  ['Jobs', "import { Jobs } from './a'; provide(Jobs);", 'used_as_value'],
+])('no caller of %s is no proof beside %s', async (symbol, source, reason) => {
+  const found = await fixture(`
+    //- a.ts
+    export function f() {}
+    export class Jobs { run() {} }
+    //- b.ts
+    ${source}
+  `).callers(symbol);
+  expect(found.callers).toEqual([]);
+  expect(gapsOf(found)).toEqual([`b.ts ${reason}`]);
+});
+
+test('a function that is only exported and imported has no gap', async () => {
+  const code = fixture(`
+    //- a.js
+    function f() {}
+    module.exports = { f, g() {} };
+    //- b.js
+    import * as a from './a';
+    export { f } from './a';
+    a.g();
+  `);
+  expect(await code.callers('f')).toMatchObject({ callers: [], possible_callers: [], resolution_gaps: [] });
+});

@@ -1,0 +1,85 @@
+import { cpSync, existsSync } from 'node:fs';
+import { createFolder, createRepository, type Project } from '@tg/testing';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { type CodeIndex, findReferences, importedBy, summarizeIndex } from '../src/index.js';
+import { ask } from './fixture.js';
+
+const PATHS = ['a.ts', 'a/index.ts', 'b.ts', 'b.js', 'c.ts', 'm.py', 'n.py', 'tsconfig.json'];
+
+const SPECIFIER = fc.constantFrom('./a', './b', './c', '../b', 'alias');
+const SCRIPT = fc.oneof(
+  fc.constantFrom(
+    'export function f() {}\nexport class A { run() {} }\n',
+    '\nexport const f = () => {};\nexport class A { run(): void { f(); } }\n',
+    'export function f( {\n',
+  ),
+  SPECIFIER.chain((from) =>
+    fc.constantFrom(
+      `export * from '${from}';\n`,
+      `import { f, A } from '${from}';\nf();\nnew A().run();\n`,
+      `import { f } from '${from}';\nexport { f };\nexport class A { run() { f(); } }\n`,
+    ),
+  ),
+);
+const PYTHON = fc.constantFrom('def f(): pass\n', 'from m import f\nf()\n', 'from n import *\nf()\n', 'def f(:\n');
+const TSCONFIG = fc
+  .constantFrom('a', 'b', 'c')
+  .map((to) => JSON.stringify({ compilerOptions: { paths: { alias: [`./${to}`] } } }));
+
+type Step = ['write', string, string] | ['rename', string, string] | ['delete', string] | ['switch', string];
+
+const PATH = fc.constantFrom(...PATHS);
+const WRITE = PATH.chain((path) =>
+  (path.endsWith('.py') ? PYTHON : path.endsWith('.json') ? TSCONFIG : SCRIPT).map((text): Step => [
+    'write',
+    path,
+    text,
+  ]),
+);
+const STEP: fc.Arbitrary<Step> = fc.oneof(
+  { arbitrary: WRITE, weight: 3 },
+  fc.tuple(fc.constant('rename' as const), PATH, PATH),
+  fc.tuple(fc.constant('delete' as const), PATH),
+  fc.tuple(fc.constant('switch' as const), fc.constantFrom('main', 'other')),
+);
+
+function apply(project: Project, [action, name, argument = '']: Step): void {
+  if (action === 'write') {
+    project.write({ [name]: argument });
+  } else if (action === 'switch') {
+    project.commit();
+    project.git('switch', name);
+  } else if (existsSync(project.path(name))) {
+    const text = project.read(name);
+    project.write({ [name]: null }).write(action === 'rename' ? { [argument]: text } : {});
+  }
+}
+
+async function answers(index: CodeIndex) {
+  const { files, languages, resolution_gaps } = await summarizeIndex(index);
+  const all: unknown[] = [files, languages, resolution_gaps];
+  for (const path of PATHS) all.push([...(await importedBy(index, [path]))].toSorted());
+  for (const symbol of ['f', 'A.run'])
+    all.push(await findReferences(index, { symbol }, { checkTypes: false }).catch(String));
+  return all;
+}
+
+test('after any edits, renames, deletions and branch switches, the index answers as a fresh one', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(WRITE, { minLength: 6, maxLength: 10 }),
+      fc.array(fc.array(STEP, { minLength: 1, maxLength: 3 }), { minLength: 3, maxLength: 5 }),
+      async (first, rounds) => {
+        const project = createRepository();
+        project.git('branch', 'other');
+        for (const steps of [first, ...rounds]) {
+          for (const step of steps) apply(project, step);
+          const fresh = createFolder();
+          cpSync(project.root, fresh.root, { recursive: true, filter: (path) => !path.endsWith('.git') });
+          expect(await ask(project, answers)).toEqual(await ask(fresh, answers));
+        }
+      },
+    ),
+    { seed: 4, numRuns: 20 },
+  ));
