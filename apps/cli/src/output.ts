@@ -24,7 +24,7 @@ export function isNotFound(error: unknown): boolean {
 
 export function printError(error: unknown, json: boolean): void {
   const { code, message, hint, data } = error instanceof TgError ? error : unexpected(error);
-  const answer = isNotFound(error) && { not_found: true, ...data };
+  const answer = isNotFound(error) ? { not_found: true, ...data } : code === 'result_incomplete' && data;
   if (json && !printed) return printJson({ ...answer, error: { code, message, hint: hint ?? null, ...data } });
   printLines([[style.bad('error'), ' ', message, ' ', style.dim(`(${code})`)], hint && ['  ', hint]], process.stderr);
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Deadline, discoverRepository, type Incompleteness } from '@tg/core';
+import { Deadline, discoverRepository, type Incompleteness, type IncompleteReason } from '@tg/core';
 import * as z from 'zod';
 import type { OperationContext, RunContext } from './context.js';
 import type { SharedInput } from './fields.js';
@@ -10,7 +10,12 @@ export const SCHEMA_VERSION = 1;
 export type ExitCode = 0 | 1 | 2 | 3;
 
 /** The fields that every result has. */
-export type Envelope = { schema_version: number; root: string } & Partial<Incompleteness>;
+export type Envelope = { schema_version: number; root: string } & Shortfall;
+
+/** A FAIL verdict sets `incomplete_reason_class` too, without being incomplete. */
+type Shortfall = Partial<Omit<Incompleteness, 'incomplete_reason_class'>> & {
+  incomplete_reason_class?: IncompleteReason | 'edit_contract_violated';
+};
 
 type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
 type Fields<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
@@ -22,10 +27,7 @@ export interface OperationDefinition<Name extends string, Shape extends z.ZodRaw
   input: Shape;
   /** The result without its envelope. */
   output: Output;
-  run(
-    input: z.output<Fields<Shape>>,
-    context: RunContext,
-  ): Promise<NoInfer<Frozen<z.output<Output>>> & Partial<Incompleteness>>;
+  run(input: z.output<Fields<Shape>>, context: RunContext): Promise<NoInfer<Frozen<z.output<Output>>> & Shortfall>;
   /** For a complete result; 0 when omitted. An incomplete one is always 2. */
   exitCode?(result: Frozen<z.output<Output>>): ExitCode;
 }
@@ -54,10 +56,14 @@ export function defineOperation<const Name extends string, Shape extends z.ZodRa
     async execute(input, caller) {
       const context = runContext(input as SharedInput, caller);
       const result = await definition.run(input, context);
-      return { schema_version: SCHEMA_VERSION, root: context.repository.root, ...result };
+      return enveloped(result, context);
     },
     exitCode: (result) => (result.result_incomplete ? 2 : (definition.exitCode?.(result) ?? 0)),
   };
+}
+
+export function enveloped<Result>(result: Result, { repository }: RunContext) {
+  return { schema_version: SCHEMA_VERSION, root: repository.root, ...result };
 }
 
 function runContext(input: SharedInput, context: OperationContext): RunContext {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CoreError, isMissing } from './errors.js';
+import { CoreError, errorMessage, isMissing } from './errors.js';
 
 const utf8 = new TextDecoder();
 
@@ -54,4 +54,14 @@ export function replaceFile(file: string, create: (temporary: string) => void): 
 
 export function writeFileAtomic(file: string, content: string | Uint8Array): void {
   replaceFile(file, (temporary) => writeFileSync(temporary, content, { flag: 'wx' }));
+}
+
+/** Writes a file that the user asked for, creating its folder. */
+export function writeDocument(file: string, content: string | object): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic(file, typeof content === 'string' ? content : `${JSON.stringify(content, undefined, 2)}\n`);
+  } catch (cause) {
+    throw new CoreError('output_failed', `${file} could not be written (${errorMessage(cause)}).`, { cause });
+  }
 }

@@ -8,7 +8,15 @@ export {
   isMissing,
   TgError,
 } from './errors.js';
-export { decodeText, isBinary, readDocument, readTextIfPresent, replaceFile, writeFileAtomic } from './files.js';
+export {
+  decodeText,
+  isBinary,
+  readDocument,
+  readTextIfPresent,
+  replaceFile,
+  writeDocument,
+  writeFileAtomic,
+} from './files.js';
 export { commitTree } from './git/commit-tree.js';
 export { findCommit, type HeadMove, headMoves, mergeBase, resolveCommit } from './git/history.js';
 export { gitRecords, runGit } from './git/run.js';
@@ -19,7 +27,7 @@ export { cacheHome, discoverRepository, type Environment, type Repository, toRep
 export { type Database, Store } from './store.js';
 export { blobId, readWorktreeFile } from './tree/content.js';
 export { diffTrees, type FileChange } from './tree/diff.js';
-export { IgnoreMatcher, type IgnoreRules } from './tree/ignore-rules.js';
+export { IgnoreMatcher, type IgnoreRules, readPersonalRules } from './tree/ignore-rules.js';
 export { type Snapshot, type SnapshotOptions, takeSnapshot } from './tree/snapshot.js';
 export {
   entryOf,

@@ -1,1 +1,37 @@
-export {};
+export { createCheckpoint, listCheckpoints, undoCheckpoint } from './checkpoints/manage.js';
+export { type Restoration, restorationSchema } from './checkpoints/restore.js';
+export type { CheckpointSummary } from './checkpoints/save.js';
+export { TicketError, type TicketErrorCode } from './errors.js';
+export { type Approval, approveTicket } from './escrow/approve.js';
+export { emitEditReceipt, type EmitOptions, emitPlainReceipt, type Emitted, signRun } from './escrow/emit.js';
+export { type EditReceipt, type EditRecord, openReceipt } from './escrow/receipt.js';
+export type { EditOptions } from './options.js';
+export { type Plan, prepare } from './plan/prepare.js';
+export type { TargetRequest } from './plan/targets.js';
+export { type Amendment, amendTicket } from './ticket/amend.js';
+export { writeTicketFile } from './ticket/files.js';
+export { type IssuedTicket, issueTicket, type TicketRequest } from './ticket/issue.js';
+export { closeTicket, listTickets, showTicket } from './ticket/manage.js';
+export type { TicketRecord } from './ticket/records.js';
+export { type Renewal, renewTicket } from './ticket/renew.js';
+export { rollBack, type RollbackOptions } from './ticket/rollback.js';
+export {
+  askSchema,
+  DEFAULT_TTL_SECONDS,
+  type Span,
+  spanSchema,
+  type Ticket,
+  TICKET_ID,
+  TICKET_KINDS,
+  ticketSchema,
+} from './ticket/schema.js';
+export {
+  changeSchema,
+  checksSchema,
+  type Finding,
+  findingSchema,
+  validationSchema,
+  type Verdict,
+  verdictSchema,
+} from './verdict/schema.js';
+export { verifyEdit, type VerifyOptions } from './verify/verify.js';

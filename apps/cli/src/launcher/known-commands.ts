@@ -1,2 +1,25 @@
 /** What the launcher lets through. Anything else is refused before any other code loads. */
-export const KNOWN_COMMANDS: readonly string[] = ['index', 'defs', 'callers', 'find'];
+export const KNOWN_COMMANDS: readonly string[] = [
+  'index',
+  'defs',
+  'callers',
+  'find',
+  'prepare',
+  'edit-ready',
+  'verify-edit',
+  'ticket list',
+  'ticket show',
+  'ticket amend',
+  'ticket renew',
+  'ticket approve',
+  'ticket close',
+  'ticket rollback',
+  'checkpoint create',
+  'checkpoint list',
+  'checkpoint undo',
+  'evidence keygen',
+  'evidence emit',
+  'evidence run',
+  'evidence sign',
+  'evidence verify',
+];

@@ -47,5 +47,7 @@ const REMEDIES = {
 };
 
 export function incompletenessNotice({ incomplete_reason_class: cause, incomplete_reason: reason }: Envelope): Line[] {
-  return cause ? ['', [style.warn('Incomplete'), ' ', reason], ...indent([REMEDIES[cause]])] : [];
+  return cause && cause !== 'edit_contract_violated'
+    ? ['', [style.warn('Incomplete'), ' ', reason], ...indent([REMEDIES[cause]])]
+    : [];
 }

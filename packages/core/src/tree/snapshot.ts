@@ -22,7 +22,10 @@ export interface SnapshotOptions extends WorkOptions {
 /** The working tree as tg walked and hashed it. Git's index can add paths to it, but never hide one. */
 export interface Snapshot extends Tree {
   rules: IgnoreRules;
-  ignored: Walk['ignored'];
+  /** The topmost paths left out, each with whose rule did so. */
+  ignored: ReadonlyMap<string, 'shared' | 'personal' | 'tg'>;
+  /** The paths in git's index. */
+  indexed: readonly string[];
   /** Each regular file's permission bits. */
   permissions: ReadonlyMap<string, number>;
   incomplete: Incompleteness | undefined;
@@ -47,6 +50,7 @@ export async function takeSnapshot(repository: Repository, options: SnapshotOpti
   return {
     files,
     permissions,
+    indexed,
     rules: matcher.rules,
     ignored: found.ignored,
     incomplete: describeGap(found, options),

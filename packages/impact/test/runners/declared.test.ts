@@ -1,7 +1,7 @@
 import { type Command, runCommand } from '@tg/core';
 import { createRepository } from '@tg/testing';
 import { expect, test } from 'vitest';
-import { type Access, declaredSuite, describeCommand, type RunOptions, runSuite } from '../../src/runners/index.js';
+import { type Access, declaredSuite, describeCommand, type RunOptions, runSuite } from '../../src/index.js';
 import { limits, open } from './support.js';
 
 async function runDeclared(line: string, options: Partial<RunOptions> = {}) {

@@ -1,6 +1,6 @@
 import { createRepository, type Files } from '@tg/testing';
 import { expect, test } from 'vitest';
-import { declaredSuite, describeCommand, detectSuites, type TestSuite } from '../../src/runners/index.js';
+import { declaredSuite, describeCommand, detectSuites, type TestSuite } from '../../src/index.js';
 import { open } from './support.js';
 
 const script = (command: string) => JSON.stringify({ scripts: { test: command } });

@@ -1,6 +1,6 @@
 import { createRepository, type Files, linkRunners } from '@tg/testing';
 import { describe, expect, test } from 'vitest';
-import { suiteRunSchema } from '../../src/runners/index.js';
+import { suiteRunSchema } from '../../src/index.js';
 import { limits, listing, manyFiles, results, run, stage } from './support.js';
 
 const RUNNERS = [

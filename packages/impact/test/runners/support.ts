@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { discoverRepository, takeSnapshot } from '@tg/core';
 import type { Project } from '@tg/testing';
 import { onTestFinished } from 'vitest';
-import { detectSuites, type RunOptions, runSuite, stageTree, type SuiteRun } from '../../src/runners/index.js';
+import { detectSuites, type RunOptions, runSuite, stageTree, type SuiteRun } from '../../src/index.js';
 
 export const limits = { timeoutMs: 90_000, maxOutputBytes: 2 ** 24 };
 

@@ -1,0 +1,19 @@
+import { defineCommand } from '../oclif/define-command.js';
+import { columns, count, omission } from '../text/layout.js';
+import { style } from '../text/spans.js';
+
+export default defineCommand('checkpoint list', {
+  examples: ['tg checkpoint list'],
+  render: ({ checkpoints, omitted }) => [
+    checkpoints.length === 0 && 'No checkpoints.',
+    ...columns(
+      checkpoints.map(({ checkpoint_id, created_at, files, label }) => [
+        style.strong(checkpoint_id),
+        created_at,
+        count(files, 'file'),
+        label,
+      ]),
+    ),
+    omission(omitted.checkpoints),
+  ],
+});

@@ -1,0 +1,17 @@
+import { listCheckpoints } from '@tg/tickets';
+import * as z from 'zod';
+import { bounded, boundedLists } from '../bounded.js';
+import { limit, path } from '../fields.js';
+import { defineOperation } from '../operation.js';
+import { checkpointSummary } from '../ticket-schemas.js';
+
+export default defineOperation({
+  name: 'checkpoint list',
+  summary: "List this worktree's checkpoints, newest first",
+  input: { path, limit: limit(50) },
+  output: z.object({ count: z.int(), ...boundedLists({ checkpoints: checkpointSummary }) }),
+  async run(input, { repository }) {
+    const checkpoints = await listCheckpoints(repository);
+    return { count: checkpoints.length, ...bounded({ checkpoints }, input.limit) };
+  },
+});

@@ -1,0 +1,44 @@
+import { issueTicket, TICKET_KINDS } from '@tg/tickets';
+import * as z from 'zod';
+import { path, text, workLimits } from '../fields.js';
+import { defineOperation } from '../operation.js';
+import { positional } from '../parameters.js';
+import { agentId, agentOf, allow, editOptions, inRepository, ticketOut, ttl, validate } from '../ticket-fields.js';
+import { confidence, presentTicket, target, ticketResult } from '../ticket-schemas.js';
+
+export default defineOperation({
+  name: 'edit-ready',
+  summary: 'Plan an edit, save the working tree and issue a ticket',
+  input: {
+    path,
+    query: positional(text('The task')),
+    symbol: z.array(text('A symbol to edit. The first must change; the others may')).default([]),
+    file: text('The file or folder that the target is in').optional(),
+    allow,
+    kind: z.enum(TICKET_KINDS).default('modify').describe('What the edit does to the primary symbol'),
+    validate,
+    ttl,
+    agent_id: agentId,
+    out: ticketOut,
+    ...workLimits,
+  },
+  output: ticketResult.extend({ alternative_targets: z.array(target), confidence }),
+  async run(input, context) {
+    const request = {
+      task: input.query,
+      symbols: input.symbol,
+      file: input.file && inRepository(input.file, context),
+      allow: input.allow.map((each) => inRepository(each, context)),
+      kind: input.kind,
+      validate: input.validate,
+      ttlSeconds: input.ttl,
+      agentId: agentOf(input.agent_id, context),
+    };
+    const issued = await issueTicket(context.repository, request, editOptions(context));
+    return {
+      ...presentTicket({ ticket: issued.ticket, status: 'open', lastVerdict: null }, input.out, context),
+      alternative_targets: issued.alternatives,
+      confidence: issued.confidence,
+    };
+  },
+});

@@ -1,0 +1,30 @@
+import { path, toggle } from '../fields.js';
+import { signingKey } from '../key-fields.js';
+import { defineOperation } from '../operation.js';
+import {
+  emit,
+  presentReceipt,
+  receiptExit,
+  receiptFields,
+  receiptResult,
+  runFields,
+  signerOptions,
+} from '../receipt-fields.js';
+
+export default defineOperation({
+  name: 'evidence emit',
+  summary: 'Judge and test an edit, and record what was seen in a receipt',
+  input: {
+    path,
+    sign: toggle('Sign the receipt. The tests then run only in a sandbox'),
+    signing_key: signingKey,
+    ...runFields,
+    ...receiptFields,
+  },
+  output: receiptResult,
+  async run(input, context) {
+    const signing = input.sign || input.signing_key ? signerOptions(input.signing_key, context) : {};
+    return presentReceipt(await emit(input, context, signing), input, context);
+  },
+  exitCode: receiptExit,
+});

@@ -1,0 +1,12 @@
+import { path } from '../fields.js';
+import { defineOperation } from '../operation.js';
+import { emit, presentReceipt, receiptExit, receiptFields, receiptResult, runFields } from '../receipt-fields.js';
+
+export default defineOperation({
+  name: 'evidence run',
+  summary: 'Judge and test an edit in a job that has no key',
+  input: { path, ...runFields, ...receiptFields },
+  output: receiptResult,
+  run: async (input, context) => presentReceipt(await emit(input, context), input, context),
+  exitCode: receiptExit,
+});

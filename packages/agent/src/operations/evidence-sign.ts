@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import { readEnvelope } from '@tg/evidence';
+import { signRun } from '@tg/tickets';
+import { path, text } from '../fields.js';
+import { signingKey } from '../key-fields.js';
+import { defineOperation } from '../operation.js';
+import { positional } from '../parameters.js';
+import {
+  emitOptions,
+  presentReceipt,
+  receiptExit,
+  receiptFields,
+  receiptResult,
+  signerOptions,
+} from '../receipt-fields.js';
+
+export default defineOperation({
+  name: 'evidence sign',
+  summary: 'Judge an edit again and sign for its run, without running project code',
+  input: {
+    file: positional(text("What tg evidence run wrote in this pipeline's run job")),
+    path,
+    signing_key: signingKey,
+    ...receiptFields,
+  },
+  output: receiptResult,
+  async run(input, context) {
+    const options = { ...emitOptions(input, context), ...signerOptions(input.signing_key, context) };
+    return presentReceipt(
+      await signRun(context.repository, readEnvelope(resolve(context.cwd, input.file)), options),
+      input,
+      context,
+    );
+  },
+  exitCode: receiptExit,
+});

@@ -1,0 +1,42 @@
+import { amendTicket, TICKET_KINDS } from '@tg/tickets';
+import * as z from 'zod';
+import { path, text, workLimits } from '../fields.js';
+import { defineOperation } from '../operation.js';
+import { allow, editOptions, inRepository, ticketId, ticketOut, ticketReference, validate } from '../ticket-fields.js';
+import { presentTicket, ticketResult } from '../ticket-schemas.js';
+
+export default defineOperation({
+  name: 'ticket amend',
+  summary: 'Widen or correct a ticket, on the record',
+  input: {
+    id: ticketId,
+    path,
+    symbol: z
+      .array(text('Another symbol that may change. It becomes the primary if the ticket said to ask'))
+      .default([]),
+    primary: text('The symbol that must change, in place of the present one').optional(),
+    file: text('The file that defines the symbol, when several do').optional(),
+    allow,
+    validate,
+    kind: z.enum(TICKET_KINDS).optional().describe('What the edit does to the primary symbol'),
+    reason: text('Why, for the reviewer').optional(),
+    out: ticketOut,
+    ...workLimits,
+  },
+  output: ticketResult,
+  async run(input, context) {
+    const amendment = {
+      ...input,
+      symbols: input.symbol,
+      file: input.file && inRepository(input.file, context),
+      allow: input.allow.map((each) => inRepository(each, context)),
+    };
+    const record = await amendTicket(
+      context.repository,
+      ticketReference(input.id, context),
+      amendment,
+      editOptions(context),
+    );
+    return presentTicket(record, input.out, context);
+  },
+});

@@ -1,0 +1,29 @@
+import { renewTicket } from '@tg/tickets';
+import { path, text, workLimits } from '../fields.js';
+import { defineOperation } from '../operation.js';
+import { editOptions, ticketId, ticketOut, ticketReference, ttl } from '../ticket-fields.js';
+import { presentTicket, ticketResult } from '../ticket-schemas.js';
+
+export default defineOperation({
+  name: 'ticket renew',
+  summary: "Extend a ticket's life, or move it to a new base",
+  input: {
+    id: ticketId,
+    path,
+    ttl,
+    against: text('After a rebase or pull: the ref that the edit now sits on').optional(),
+    out: ticketOut,
+    ...workLimits,
+  },
+  output: ticketResult,
+  async run(input, context) {
+    const renewal = { ttlSeconds: input.ttl, against: input.against };
+    const record = await renewTicket(
+      context.repository,
+      ticketReference(input.id, context),
+      renewal,
+      editOptions(context),
+    );
+    return presentTicket(record, input.out, context);
+  },
+});

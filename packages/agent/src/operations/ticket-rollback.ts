@@ -1,0 +1,22 @@
+import { restorationSchema, rollBack } from '@tg/tickets';
+import * as z from 'zod';
+import { path, toggle, workLimits } from '../fields.js';
+import { defineOperation } from '../operation.js';
+import { editOptions, ticketId, ticketReference } from '../ticket-fields.js';
+import { restorationExit } from '../ticket-schemas.js';
+
+export default defineOperation({
+  name: 'ticket rollback',
+  summary: "Restore the last verdict's revert-eligible files",
+  input: {
+    id: ticketId,
+    path,
+    all: toggle('Restore the whole edit'),
+    dry_run: toggle('Only say what would change'),
+    ...workLimits,
+  },
+  output: restorationSchema.extend({ ticket_id: z.string() }),
+  run: ({ id, all, dry_run }, context) =>
+    rollBack(context.repository, ticketReference(id, context), { ...editOptions(context), all, dryRun: dry_run }),
+  exitCode: restorationExit,
+});

@@ -1,0 +1,64 @@
+import { resolve } from 'node:path';
+import { toRepositoryPath, writeDocument } from '@tg/core';
+import { DEFAULT_TTL_SECONDS, type EditOptions, TICKET_ID } from '@tg/tickets';
+import * as z from 'zod';
+import type { RunContext } from './context.js';
+import { text } from './fields.js';
+import { enveloped } from './operation.js';
+import { aliased, positional } from './parameters.js';
+
+const MAX_TTL_SECONDS = 366 * 86_400;
+
+export const ticketId = positional(text("A ticket's id, or its file"));
+export const ticketFlag = z.array(text("A ticket's id or file; repeat it to judge several together")).default([]);
+export const allow = z.array(text('A file or folder in which anything may change')).default([]);
+export const validate = z.array(text('A command that must succeed, beside the test suites that tg finds')).default([]);
+export const ttl = z
+  .number()
+  .positive()
+  .max(MAX_TTL_SECONDS)
+  .default(DEFAULT_TTL_SECONDS)
+  .describe('Seconds until the ticket expires');
+export const agentId = text('Who is editing; by default TG_LEDGER_AGENT_ID, then TG_EVIDENCE_AGENT_ID').optional();
+export const validationDeadline = z
+  .number()
+  .positive()
+  .optional()
+  .describe("Seconds for each test run; by default the policy's, or 600");
+
+export function out(description: string) {
+  return aliased(text(description).optional(), 'output');
+}
+
+export const ticketOut = out('Also write the ticket to this file, or into this folder, such as .tg/tickets/');
+
+export function agentOf(given: string | undefined, { env }: RunContext): string {
+  return given || env['TG_LEDGER_AGENT_ID'] || env['TG_EVIDENCE_AGENT_ID'] || 'anonymous';
+}
+
+export function editOptions({ work, stdoutFile }: RunContext): EditOptions {
+  return { ...work, outputFile: stdoutFile };
+}
+
+export function ticketReference(reference: string, { cwd }: RunContext): string {
+  return TICKET_ID.test(reference) ? reference : resolve(cwd, reference);
+}
+
+export function inRepository(path: string, { repository, cwd }: RunContext): string {
+  return toRepositoryPath(repository, path, cwd);
+}
+
+/** Keeps a trailing slash, which says that a folder is meant. */
+export function outputPath(path: string, { cwd }: RunContext): string {
+  return resolve(cwd, path) + (path.endsWith('/') ? '/' : '');
+}
+
+/** Writes what `--json` prints to `file`, if there is one. */
+export function alsoWrite<Result extends object>(
+  result: Result,
+  file: string | undefined,
+  context: RunContext,
+): Result {
+  if (file !== undefined) writeDocument(outputPath(file, context), enveloped(result, context));
+  return result;
+}

@@ -1,0 +1,118 @@
+import { type Languages, type ParsedSource, parseSource, shortName } from '@tg/index';
+import { NO_UNITS, type StatementUnit, type SymbolUnit, type Units, unitsOf } from './units.js';
+
+export const SYMBOL_CHANGES = ['added', 'removed', 'renamed', 'signature', 'body'] as const;
+
+export interface SymbolChange {
+  /** The name at the base; for an added symbol, the new one. */
+  symbol: string;
+  change: (typeof SYMBOL_CHANGES)[number];
+  renamed_to?: string;
+  /** In the new file; for a removed symbol, in the old. */
+  line: number;
+}
+
+/** How a file's meaning changed. Comments and layout are no change. */
+export interface SourceDiff {
+  symbols: SymbolChange[];
+  /** Top-level statements that define nothing and were added or removed. A changed one is both. */
+  statements: StatementUnit[];
+  /** True when any token differs, imports included. */
+  changesCode: boolean;
+  /** True when all old code outside imports is still there, in order. */
+  onlyAdds: boolean;
+  before: Units;
+}
+
+/** Why a file has no `SourceDiff`. */
+export interface Unparsed {
+  unparsed: string;
+}
+
+/** Compares two versions of a file by tokens. Undefined bytes mean that the file does not exist on that side. */
+export async function diffSource(
+  languages: Languages,
+  path: string,
+  oldBytes: Uint8Array | undefined,
+  newBytes: Uint8Array | undefined,
+): Promise<SourceDiff | Unparsed> {
+  const empty = new Uint8Array();
+  const [old, current] = [
+    await parseSource(languages, path, oldBytes ?? empty),
+    await parseSource(languages, path, newBytes ?? empty),
+  ];
+  if (!old || !current)
+    return { unparsed: languages.forPath(path) ? 'it is too large to parse' : 'no language plugin reads it' };
+  const error = current.outline.syntaxError ?? old.outline.syntaxError;
+  if (error)
+    return { unparsed: `line ${error.line}${current.outline.syntaxError ? '' : ' of the base'} does not parse` };
+
+  const [before, after] = [oldBytes ? unitsOf(old) : NO_UNITS, unitsOf(current)];
+  return {
+    symbols: changedSymbols(before.symbols, after.symbols),
+    statements: [...without(before.statements, after.statements), ...without(after.statements, before.statements)],
+    changesCode: !isEqual(tokensOf(old, true), tokensOf(current, true)),
+    onlyAdds: isSubsequence(tokensOf(old, false), tokensOf(current, false)),
+    before,
+  };
+}
+
+export function isSubsequence(part: readonly string[], whole: readonly string[]): boolean {
+  let matched = 0;
+  for (const item of whole) if (item === part[matched]) matched++;
+  return matched >= part.length;
+}
+
+function tokensOf({ statements }: ParsedSource, withImports: boolean): string[] {
+  return statements
+    .filter(({ isImport }) => withImports || !isImport)
+    .flatMap(({ tokens }) => tokens.map(({ text }) => text));
+}
+
+function isEqual(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((token, i) => token === b[i]);
+}
+
+function changedSymbols(before: Units['symbols'], after: Units['symbols']): SymbolChange[] {
+  const added = new Set([...after.values()].filter(({ fact }) => !before.has(fact.name)));
+  const changes: SymbolChange[] = [];
+  for (const [symbol, old] of before) {
+    const current = after.get(symbol);
+    if (!current) {
+      const successor = [...added].find((unit) => isRenamed(old, unit));
+      if (successor) added.delete(successor);
+      changes.push(
+        successor
+          ? { symbol, change: 'renamed', renamed_to: successor.fact.name, line: successor.fact.line }
+          : { symbol, change: 'removed', line: old.fact.line },
+      );
+    } else if (!isEqual(old.signature, current.signature)) {
+      changes.push({ symbol, change: 'signature', line: current.fact.line });
+    } else if (!isEqual(old.body, current.body)) {
+      changes.push({ symbol, change: 'body', line: current.fact.line });
+    }
+  }
+  for (const { fact } of added) changes.push({ symbol: fact.name, change: 'added', line: fact.line });
+  return changes.toSorted((a, b) => a.line - b.line);
+}
+
+function isRenamed(old: SymbolUnit, candidate: SymbolUnit): boolean {
+  const nameless = ({ fact, signature, body }: SymbolUnit) =>
+    [...signature, ...body].map((token) => (token === shortName(fact.name) ? '' : token));
+  return (
+    old.fact.kind === candidate.fact.kind &&
+    old.body.length === candidate.body.length &&
+    isEqual(nameless(old), nameless(candidate))
+  );
+}
+
+/** The statements of `these` that `those` lacks, counting repeats. */
+function without(these: StatementUnit[], those: StatementUnit[]): StatementUnit[] {
+  const counts = new Map<string, number>();
+  const bump = ({ tokens }: StatementUnit, by: number) => {
+    const key = tokens.join('\0');
+    return counts.set(key, (counts.get(key) ?? 0) + by).get(key) as number;
+  };
+  for (const statement of those) bump(statement, 1);
+  return these.filter((statement) => bump(statement, -1) < 0);
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  commitTree,
+  decodeText,
+  findCommit,
+  type IgnoreRules,
+  isRegularFile,
+  mergeBase,
+  parentOf,
+  readPersonalRules,
+  type Repository,
+  resolveCommit,
+  type Tree,
+} from '@tg/core';
+import { withoutTickets } from './documents.js';
+
+/** What an edit is measured against. */
+export interface Base extends Tree {
+  /** Null for a checkpoint. */
+  commit: string | null;
+  rules: IgnoreRules;
+}
+
+/** A commit as a base, with its own ignore files. */
+export async function baseAt(repository: Repository, commit: string): Promise<Base> {
+  const tree = await withoutTickets(await commitTree(repository, commit));
+  const paths = [...tree.files.keys()].filter(
+    (path) => /(^|\/)\.gitignore$/.test(path) && isRegularFile(tree.files.get(path)),
+  );
+  const texts = await tree.read(paths);
+  const shared = paths.map((path, i): [string, string] => [parentOf(path), decodeText(texts[i] as Buffer)]);
+  return { ...tree, commit, rules: { shared, personal: await readPersonalRules(repository) } };
+}
+
+export function isShallow({ git }: Repository): boolean {
+  return git !== undefined && existsSync(join(git.commonDir, 'shallow'));
+}
+
+/** Where HEAD left `ref`. Undefined when the clone's history does not reach that far. */
+export async function forkPoint(repository: Repository, ref: string): Promise<string | undefined> {
+  const commit = await (isShallow(repository) ? findCommit : resolveCommit)(repository, ref);
+  return commit && mergeBase(repository, commit, await resolveCommit(repository, 'HEAD'));
+}

@@ -1,0 +1,86 @@
+import { decodeText, diffTrees, type FileChange, isRegularFile, readOne, type Tree } from '@tg/core';
+import { diffSource, isSubsequence, type SourceDiff, uncheckedCallers, type Unparsed } from '@tg/impact';
+import { type CodeIndex, importedBy } from '@tg/index';
+import type { Checks } from './checks.js';
+import { type Role, roleOf } from './roles.js';
+
+/** One changed file, with all that a verdict needs to know of it. */
+export interface FileEdit extends FileChange {
+  role: Role;
+  /** A link or a submodule: what it stands for is not in the tree. */
+  isPointer: boolean;
+  code: SourceDiff | Unparsed;
+  /** True when more changed than white space. */
+  changesText: boolean;
+  /** True when everything that was there still is: by tokens where it parses, else by lines. */
+  onlyAdds: boolean;
+  /** The files that it imports now. */
+  imports: string[];
+  /** For each symbol whose signature changed, the calls that tg cannot check. */
+  uncheckedCalls: { symbol: string; file: string; line: number; why: string }[];
+}
+
+const MAX_READ_BYTES = 32 * 2 ** 20;
+
+/** Describes how `index`'s snapshot differs from `base`. */
+export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks): Promise<FileEdit[]> {
+  const head = index.snapshot;
+  const edits: FileEdit[] = [];
+  for (const change of await changesBetween(base, head)) {
+    const { path } = change;
+    const isPointer = !isRegularFile(head.files.get(path) ?? base.files.get(path));
+    const isReadable = [base, head].every(({ files }) => (files.get(path)?.size ?? 0) <= MAX_READ_BYTES);
+    const [before, after] = isReadable ? [await contentAt(base, path), await contentAt(head, path)] : [];
+    const code = isReadable
+      ? await diffSource(index.languages, path, before, after)
+      : { unparsed: 'it is too large to parse' };
+    const [oldText, newText] = [before, after].map((bytes) => (bytes ? decodeText(bytes) : '')) as [string, string];
+    const role = await roleOf(path, checks, index);
+    edits.push({
+      ...change,
+      role,
+      isPointer,
+      code,
+      changesText:
+        !isReadable || change.status !== 'modified' || oldText.replaceAll(/\s/g, '') !== newText.replaceAll(/\s/g, ''),
+      onlyAdds:
+        change.status === 'added' ||
+        (change.status === 'modified' &&
+          ('unparsed' in code ? isReadable && keepsLines(oldText, newText) : code.onlyAdds)),
+      imports: [...(await importedBy(index, [path]))],
+      uncheckedCalls: role === 'product' && 'symbols' in code ? await uncheckedCallsOf(index, path, code) : [],
+    });
+  }
+  return edits;
+}
+
+/** Unlike `diffTrees`, takes a missing submodule for deleted: `viewAgainst` has filled in those not checked out. */
+export async function changesBetween(base: Tree, head: Tree): Promise<FileChange[]> {
+  const removed = [...base.files].filter(([path, { kind }]) => kind === 'submodule' && !head.files.has(path));
+  return [...(await diffTrees(base, head)), ...removed.map(([path]): FileChange => ({ path, status: 'deleted' }))];
+}
+
+function contentAt(tree: Tree, path: string): Promise<Buffer> | undefined {
+  return isRegularFile(tree.files.get(path)) ? readOne(tree, path) : undefined;
+}
+
+function keepsLines(before: string, after: string): boolean {
+  const [old, current] = [before, after].map((text) => text.split(/\r?\n/).filter((line) => line !== '')) as [
+    string[],
+    string[],
+  ];
+  return isSubsequence(old, current);
+}
+
+async function uncheckedCallsOf(
+  index: CodeIndex,
+  file: string,
+  { symbols }: SourceDiff,
+): Promise<FileEdit['uncheckedCalls']> {
+  const calls: FileEdit['uncheckedCalls'] = [];
+  for (const { symbol, change } of symbols) {
+    if (change !== 'signature') continue;
+    for (const call of await uncheckedCallers(index, { file, symbol })) calls.push({ symbol, ...call });
+  }
+  return calls;
+}

@@ -1,0 +1,143 @@
+import { findCommit, readOne, type Repository, resolveCommit, type Snapshot } from '@tg/core';
+import { digestOf, type Envelope, gitTreeId, type PublicKey, type TreeSubject } from '@tg/evidence';
+import { baseAt, forkPoint } from '../edit/base.js';
+import { POLICY_FILE } from '../edit/policy.js';
+import { viewAgainst, viewWorktree } from '../edit/worktree.js';
+import { TicketError } from '../errors.js';
+import { claimText } from '../ticket/claim.js';
+import type { Ticket } from '../ticket/schema.js';
+import { decide, type Decision } from '../verdict/decide.js';
+import { baseMissing, noIsolation } from '../verdict/findings.js';
+import { changesOf } from '../verdict/judge.js';
+import type { Examination } from '../verify/examine.js';
+import type { RunOptions } from '../verify/local-run.js';
+import { diffDigest } from './approval.js';
+import { type EditRecord, openReceipt, type SealOptions, sealReceipt, worktreeSubject } from './receipt.js';
+import { examineAsSigner } from './signer-judge.js';
+import { type Tested, validateAsSigner } from './signer-run.js';
+import { ticketsToJudge } from './signer-tickets.js';
+import { trustOf } from './trust.js';
+import { weigh } from './weigh.js';
+
+export interface EmitOptions extends RunOptions, SealOptions {
+  /** Ids or files. By default those that the edit adds to `.tg/tickets`, else the open one. */
+  tickets?: readonly string[];
+  /** The branch that the edit goes into. Without it, only uncommitted work is judged. */
+  against?: string | undefined;
+  /** The signer's key file, which the tests must not reach. */
+  keyFile?: string | undefined;
+  /** For approvals, as far as the recorded `checks` go. */
+  trustedKeys?: readonly PublicKey[];
+}
+
+export interface Emitted {
+  envelope: Envelope;
+  tree: TreeSubject;
+  /** Absent from a receipt that judges no edit. */
+  edit?: EditRecord & Pick<Decision, 'violations' | 'unverified_reasons'>;
+}
+
+/** A receipt that binds the working tree, and the capsule if there is one, but judges nothing. */
+export async function emitPlainReceipt(repository: Repository, options: EmitOptions): Promise<Emitted> {
+  const tree = await worktreeSubject(repository, await viewWorktree(repository, { ...options, useStatCache: false }));
+  return { envelope: await sealReceipt(repository, tree, undefined, options), tree };
+}
+
+/** Judges and tests the edit, and records what it saw, good or bad. Without a signer the receipt is unsigned. */
+export function emitEditReceipt(repository: Repository, options: EmitOptions): Promise<Emitted> {
+  return record(repository, options, {
+    tickets: (edit) => ticketsToJudge(repository, options.tickets ?? [], edit, options.agentId),
+    test: (examined) => validateAsSigner(repository, examined, { ...options, isSigning: options.signer !== undefined }),
+  });
+}
+
+/** Signs for a run made elsewhere in the same pipeline. Takes only its test results on trust, and runs no project code. */
+export async function signRun(repository: Repository, run: Envelope, options: EmitOptions): Promise<Emitted> {
+  const statement = openReceipt(run).statement;
+  const ran = statement?.predicate.edit;
+  if (!statement || !ran) throw mismatch('it is damaged, or holds no judged edit');
+  return record(
+    repository,
+    { ...options, agentId: statement.predicate.agent_id, capsule: statement.predicate.capsule },
+    {
+      tickets: async (edit) =>
+        options.tickets?.length ? ticketsToJudge(repository, options.tickets, edit, undefined) : ran.tickets,
+      async test({ tickets, base }, tree) {
+        if (statement.subject[0]?.digest['sha256'] !== tree.subject.digest.sha256)
+          throw mismatch('it tested another tree than the one checked out here');
+        if (ran.base.commit !== base.commit)
+          throw mismatch(`its base is ${ran.base.commit}, and the one here is ${base.commit}`);
+        if (tickets.map(claimText).join() !== ran.tickets.map(claimText).join())
+          throw mismatch('it ran for other tickets');
+        const wasExposed = ran.validation?.isolation === 'none' || (!ran.validation && ran.test_findings.length === 0);
+        const exposure = wasExposed
+          ? [noIsolation('The tests did not run in a sandbox, so they could have written their own results.')]
+          : [];
+        return { validation: ran.validation, test_findings: [...ran.test_findings, ...exposure] };
+      },
+    },
+  );
+}
+
+interface Sources {
+  tickets(edit: { baseCommit: string; head: Snapshot }): Promise<Ticket[]>;
+  test(examined: Examination, tree: TreeSubject): Promise<Tested>;
+}
+
+async function record(repository: Repository, options: EmitOptions, sources: Sources): Promise<Emitted> {
+  const { against } = options;
+  const uncached = { ...options, useStatCache: false };
+  const headCommit = await resolveCommit(repository, 'HEAD');
+  const baseCommit = against === undefined ? headCommit : await forkPoint(repository, against);
+  const base = await baseAt(repository, baseCommit ?? headCommit);
+  const head = await viewAgainst(repository, base, uncached);
+  const tree = await worktreeSubject(repository, head);
+  const tickets = baseCommit === undefined ? [] : await sources.tickets({ baseCommit, head });
+  if (against === undefined) await requireUncommitted(repository, tickets, headCommit);
+
+  const examined =
+    baseCommit === undefined ? undefined : await examineAsSigner(repository, { tickets, base, head }, options);
+  const seen: Omit<EditRecord, 'checks'> = {
+    against: against ?? null,
+    base: { commit: baseCommit ?? null, tree: examined ? gitTreeId(base.files, repository.objectFormat) : null },
+    head: { commit: headCommit, tree: tree.subject.digest.gitTree },
+    ticket_ids: tickets.map(({ ticket_id }) => ticket_id),
+    tickets: [...(examined?.tickets ?? tickets)],
+    policy_digest: examined && base.files.has(POLICY_FILE) ? digestOf(await readOne(base, POLICY_FILE)) : null,
+    reviewer_keys: examined?.checks.policy.reviewer_keys ?? [],
+    diff_digest: examined ? await diffDigest(base, head, examined.edits) : null,
+    changes: changesOf(examined?.edits ?? []),
+    findings: examined?.findings ?? [baseMissing(`This clone's history does not reach to where HEAD left ${against}.`)],
+    ...(examined ? await sources.test(examined, tree) : { validation: null, test_findings: [] }),
+  };
+  const { checks, violations, unverified_reasons } = decide(
+    weigh(seen, trustOf(repository, tickets, options.trustedKeys)).findings,
+    'escrowed',
+  );
+  const edit = { ...seen, checks };
+  return {
+    envelope: await sealReceipt(repository, tree, edit, options),
+    tree,
+    edit: { ...edit, violations, unverified_reasons },
+  };
+}
+
+/** A ticket's own base is the editor's word, so the signer never takes it. */
+async function requireUncommitted(repository: Repository, tickets: readonly Ticket[], head: string): Promise<void> {
+  for (const { base_sha } of tickets) {
+    if (base_sha !== null && (await findCommit(repository, base_sha)) === head) continue;
+    throw new TicketError(
+      'base_required',
+      'HEAD has moved since the ticket was issued, and a signer does not take the base from a ticket.',
+      {
+        hint: 'Name the branch that the edit goes into: --against main.',
+      },
+    );
+  }
+}
+
+function mismatch(problem: string): TicketError {
+  return new TicketError('run_mismatch', `The run cannot be signed: ${problem}.`, {
+    hint: 'Give the file that `tg evidence run` wrote for this commit, with the same --against.',
+  });
+}

@@ -1,0 +1,109 @@
+import { basename } from 'node:path';
+import { commitTree, findCommit, gitRecords, overlay, type Repository, type Tree } from '@tg/core';
+import {
+  type Envelope,
+  envelopeDigest,
+  openEnvelope,
+  type PublicKey,
+  type Receipt,
+  RECEIPT_PREDICATE_TYPE,
+  receiptSchema,
+  sealStatement,
+  type Signer,
+  treeSubject,
+  type TreeSubject,
+} from '@tg/evidence';
+import * as z from 'zod';
+import { tgVersion } from '../assets.js';
+import { isShallow } from '../edit/base.js';
+import { withoutTickets } from '../edit/documents.js';
+import { changesBetween } from '../edit/observe.js';
+import { ticketSchema } from '../ticket/schema.js';
+import { changeSchema, checksSchema, findingSchema, validationSchema } from '../verdict/schema.js';
+
+const revisionSchema = z.object({ commit: z.string().nullable(), tree: z.string().nullable() });
+
+/** What a signer saw of an edit. It has no verdict: only a verifier can give one. */
+export const editRecordSchema = z.object({
+  /** The ref that the signer took the base from; null when it was not told one, and took HEAD. */
+  against: z.string().nullable(),
+  /** Trees are without the tickets that they carry. */
+  base: revisionSchema,
+  head: revisionSchema,
+  ticket_ids: z.array(z.string()),
+  /** With the floor that the signer worked out on the base. */
+  tickets: z.array(ticketSchema),
+  policy_digest: z.string().nullable(),
+  reviewer_keys: z.array(z.string()),
+  diff_digest: z.string().nullable(),
+  changes: z.array(changeSchema),
+  /** Before approvals, which each verifier weighs with its own keys. */
+  findings: z.array(findingSchema),
+  test_findings: z.array(findingSchema),
+  validation: validationSchema.nullable(),
+  checks: checksSchema,
+});
+
+export const editReceiptSchema = receiptSchema.extend({ edit: editRecordSchema.optional() });
+
+export type EditRecord = z.infer<typeof editRecordSchema>;
+export type EditReceipt = z.infer<typeof editReceiptSchema>;
+
+export interface SealOptions {
+  signer?: Signer | undefined;
+  agentId?: string;
+  previous?: Envelope | undefined;
+  capsule?: Receipt['capsule'];
+}
+
+export function openReceipt(envelope: Envelope, trustedKeys: readonly PublicKey[] = []) {
+  return openEnvelope(envelope, { trustedKeys, predicateType: RECEIPT_PREDICATE_TYPE, schema: editReceiptSchema });
+}
+
+export async function sealReceipt(
+  repository: Repository,
+  { subject }: TreeSubject,
+  edit: EditRecord | undefined,
+  options: SealOptions,
+): Promise<Envelope> {
+  const { signer, agentId = 'anonymous', previous, capsule } = options;
+  const receipt: EditReceipt = {
+    format_version: 1,
+    tg_version: tgVersion(),
+    created_at: new Date().toISOString(),
+    agent_id: agentId,
+    repository: { name: basename(repository.root), root_commit: await rootCommit(repository) },
+    previous: previous ? envelopeDigest(previous) : null,
+    capsule,
+    edit,
+  };
+  // Tests choose their own names and messages, and canonical JSON has no lone surrogates.
+  const predicate = JSON.parse(
+    JSON.stringify(receipt, (_key, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value)),
+  ) as EditReceipt;
+  return sealStatement({ subject: [subject], predicateType: RECEIPT_PREDICATE_TYPE, predicate }, signer);
+}
+
+/** Names the working tree as it would be committed: a file that equals HEAD's but for line endings or LFS is HEAD's. */
+export async function worktreeSubject(repository: Repository, view: Tree): Promise<TreeSubject> {
+  const head = await findCommit(repository, 'HEAD');
+  if (head === undefined) return treeSubject(view, repository.objectFormat);
+  const committed = await withoutTickets(await commitTree(repository, head));
+  const changed = new Set((await changesBetween(committed, view)).map(({ path }) => path));
+  const respelled = [...committed.files].filter(
+    ([path, { hash }]) => !changed.has(path) && view.files.get(path)?.hash !== hash,
+  );
+  return treeSubject(
+    overlay(
+      view,
+      committed,
+      respelled.map(([path]) => path),
+    ),
+    repository.objectFormat,
+  );
+}
+
+async function rootCommit(repository: Repository): Promise<string | null> {
+  if (isShallow(repository) || (await findCommit(repository, 'HEAD')) === undefined) return null;
+  return (await gitRecords(repository, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--'])).at(-1) ?? null;
+}

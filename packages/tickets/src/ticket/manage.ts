@@ -1,0 +1,42 @@
+import type { Repository, Store } from '@tg/core';
+import { secondsFromNow, withStore } from '../store/open.js';
+import { findTicket, requireOpen, saveTicket, storedTickets, type TicketRecord } from './records.js';
+import type { Ticket } from './schema.js';
+
+/** Oldest first. */
+export function listTickets(repository: Repository): Promise<TicketRecord[]> {
+  return withStore(repository, (store) => storedTickets(store));
+}
+
+/** `reference` is a ticket's id or the path of its file, here and below. */
+export function showTicket(repository: Repository, reference: string): Promise<TicketRecord> {
+  return withStore(repository, (store) => findTicket(store, repository, reference));
+}
+
+/** Ends a ticket. The edit stays, and so does the checkpoint until it expires. */
+export function closeTicket(repository: Repository, reference: string): Promise<TicketRecord> {
+  return withStore(repository, async (store) => {
+    const record = await findTicket(store, repository, reference);
+    await saveTicket(store, repository, record.ticket, 'closed');
+    return { ...record, status: 'closed' };
+  });
+}
+
+/** Stores an open ticket's next revision. `revise` gives the changed fields, and says what changed for the reviewer. */
+export function reviseTicket(
+  repository: Repository,
+  reference: string,
+  revise: (
+    ticket: Ticket,
+    store: Store,
+  ) => Promise<{ fields: Partial<Ticket>; change?: string; reason?: string | undefined }>,
+): Promise<TicketRecord> {
+  return withStore(repository, async (store) => {
+    const record = requireOpen(await findTicket(store, repository, reference));
+    const { fields, change, reason = null } = await revise(record.ticket, store);
+    const amendments = [...record.ticket.amendments, ...(change ? [{ at: secondsFromNow(0), change, reason }] : [])];
+    const ticket = { ...record.ticket, ...fields, amendments, revision: record.ticket.revision + 1 };
+    await saveTicket(store, repository, ticket);
+    return { ...record, ticket };
+  });
+}

@@ -1,0 +1,59 @@
+import { isSameEntry, type Repository } from '@tg/core';
+import { requireCheckpoint } from '../checkpoints/load.js';
+import { type Restoration, restore } from '../checkpoints/restore.js';
+import { viewWorktree } from '../edit/worktree.js';
+import { TicketError } from '../errors.js';
+import type { EditOptions } from '../options.js';
+import { withStore } from '../store/open.js';
+import { examineLocally } from '../verify/local.js';
+import { findTicket, type LastVerdict, type TicketRecord } from './records.js';
+
+export interface RollbackOptions extends EditOptions {
+  /** The whole edit, rather than the last verdict's revert-eligible files. */
+  all?: boolean;
+  dryRun?: boolean;
+}
+
+/** Returns files to what they were when the ticket was issued, uncommitted work included. */
+export function rollBack(
+  repository: Repository,
+  reference: string,
+  options: RollbackOptions = {},
+): Promise<Restoration & { ticket_id: string }> {
+  return withStore(repository, async (store) => {
+    const record = await findTicket(store, repository, reference);
+    const { ticket_id, checkpoint_id } = record.ticket;
+    const from = await requireCheckpoint(store, repository, checkpoint_id);
+    const examined = options.all ? await examineLocally(store, repository, [record], options) : undefined;
+    const seen = examined
+      ? examined.edits.map(({ path }) => [path, examined.head.files.get(path) ?? null] as const)
+      : lastVerdictOf(record).eligible;
+
+    const current = await viewWorktree(repository, options, { rules: from.rules, paths: from.files.keys() });
+    const paths: string[] = [];
+    const skipped: Restoration['skipped'] = [];
+    for (const [file, entry] of seen) {
+      const now = current.files.get(file);
+      if (isSameEntry(now, from.files.get(file))) continue;
+      if (examined?.foreign.has(file))
+        skipped.push({ file, reason: 'It holds changes from other commits or another ticket.' });
+      else if (isSameEntry(now, entry ?? undefined)) paths.push(file);
+      else skipped.push({ file, reason: 'It has changed since the verdict. Run tg verify-edit again.' });
+    }
+    const done = await restore(store, repository, {
+      from,
+      current,
+      paths,
+      label: `before rollback of ${ticket_id}`,
+      dryRun: options.dryRun ?? false,
+    });
+    return { ticket_id, ...done, skipped: [...skipped, ...done.skipped] };
+  });
+}
+
+function lastVerdictOf({ ticket, lastVerdict }: TicketRecord): LastVerdict {
+  if (lastVerdict) return lastVerdict;
+  throw new TicketError('no_verdict', `Ticket ${ticket.ticket_id} has no verdict to roll back.`, {
+    hint: 'Run tg verify-edit first, or undo the whole edit with --all.',
+  });
+}

@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fingerprint, type Repository, type Store, type Tree } from '@tg/core';
+import { digestOf } from '@tg/evidence';
+import { describeCommand, type SuiteRun, suiteRunSchema, type TestSelection } from '@tg/impact';
+import { eq, lt, sql } from 'drizzle-orm';
+import { tgVersion } from '../assets.js';
+import { baseRuns } from '../store/schema.js';
+
+const KEPT_RUNS = 20;
+
+export interface BaseRunCache {
+  get(selection: TestSelection): Promise<SuiteRun | undefined>;
+  set(selection: TestSelection, run: SuiteRun): Promise<void>;
+}
+
+/** Remembers green runs of `base`. A red one may be the machine's fault, and is tried again. */
+export function baseRunCache(
+  store: Store,
+  repository: Repository,
+  base: Tree,
+  setting: { isolation: string; dependencies: string[] },
+): BaseRunCache {
+  const installedAt = setting.dependencies.map(
+    (path) => statSync(join(repository.root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  );
+  const context = [fingerprint(base.files), setting.isolation, installedAt, tgVersion(), process.version];
+  const keyOf = ({ suite, files }: TestSelection) =>
+    digestOf(JSON.stringify([context, suite.cwd, describeCommand(suite, files, repository)]));
+  return {
+    async get(selection) {
+      const [row] = await store.read((db) =>
+        db
+          .select()
+          .from(baseRuns)
+          .where(eq(baseRuns.key, keyOf(selection))),
+      );
+      return row && suiteRunSchema.safeParse(JSON.parse(row.run)).data;
+    },
+    async set(selection, run) {
+      if (!run.reported || run.exit_code !== 0) return;
+      await store.write(async (db) => {
+        await db
+          .insert(baseRuns)
+          .values({ key: keyOf(selection), run: JSON.stringify(run) })
+          .onConflictDoNothing();
+        await db.delete(baseRuns).where(lt(baseRuns.id, sql`(SELECT max(id) - ${KEPT_RUNS} FROM ${baseRuns})`));
+      });
+    },
+  };
+}

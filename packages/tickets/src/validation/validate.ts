@@ -1,0 +1,168 @@
+import { type CommandLimits, overlay, type Repository, type Tree } from '@tg/core';
+import { digestOf } from '@tg/evidence';
+import { detectSuites, type SuiteRun, type TestSelection } from '@tg/impact';
+import type { Checks } from '../edit/checks.js';
+import type { FileEdit } from '../edit/observe.js';
+import type { EditOptions } from '../options.js';
+import type { Ticket } from '../ticket/schema.js';
+import { findingOf } from '../verdict/findings.js';
+import { isGone } from '../verdict/primary.js';
+import type { Finding, RunSummary, Validation } from '../verdict/schema.js';
+import { checkRuns, keyOf, noRunner, outcomes } from '../verdict/test-results.js';
+import type { BaseRunCache } from './base-cache.js';
+import { commandText } from './command-text.js';
+import type { Workbench } from './workbench.js';
+
+export interface ValidationPlan {
+  repository: Repository;
+  tickets: readonly Ticket[];
+  base: Tree;
+  head: Tree;
+  edits: readonly FileEdit[];
+  selections: readonly TestSelection[];
+  workbench: Workbench;
+  cache?: BaseRunCache;
+  /** Also runs the edit's new tests on the base's source. */
+  triesNewTests?: boolean;
+}
+
+export interface Validated {
+  validation: Validation;
+  findings: Finding[];
+}
+
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+const MAX_NEW_TESTS = 200;
+
+const STAGE_NAMES = {
+  head: 'the edit',
+  base: 'the base',
+  base_tests: "the edit under the base's tests",
+  new_tests: 'the new tests on the base',
+};
+
+export function commandLimits(
+  { policy }: Checks,
+  { validationDeadline, signal }: EditOptions & { validationDeadline?: number | undefined },
+): CommandLimits {
+  return {
+    timeoutMs: (validationDeadline ?? policy.validation_deadline) * 1000,
+    maxOutputBytes: MAX_OUTPUT_BYTES,
+    signal,
+  };
+}
+
+/** Runs each suite on the edit, on the base, and on the edit with the base's tests and configuration. */
+export async function validate(plan: ValidationPlan, options: EditOptions): Promise<Validated> {
+  const { repository, tickets, base, head, edits, selections, workbench, cache } = plan;
+  const harness = edits.filter(({ role }) => role === 'test' || role === 'config');
+  const underBaseTests =
+    harness.length > 0
+      ? overlay(
+          head,
+          base,
+          harness.map(({ path }) => path),
+        )
+      : undefined;
+  const ownSuites = harness.some(({ role }) => role === 'config') ? await detectSuites(head, options.runners) : [];
+  const validation: Validation = {
+    isolation: workbench.isolation,
+    isolation_note: workbench.isolation_note,
+    runs: [],
+    new_tests: [],
+  };
+  const context = {
+    ticketId: tickets[0]?.ticket_id ?? '',
+    removesSymbol: tickets.some((ticket) => removesPrimary(ticket, edits)),
+  };
+  const findings: Finding[] = [];
+
+  async function run(stage: RunSummary['stage'], tree: Tree, selection: TestSelection): Promise<SuiteRun> {
+    options.onProgress?.({ stage: `Running ${selection.suite.runner} on ${STAGE_NAMES[stage]}`, done: 0, total: 0 });
+    const present = { ...selection, files: selection.files?.filter((path) => tree.files.has(path)) };
+    const cached = stage === 'base' ? await cache?.get(present) : undefined;
+    const result = cached ?? (await workbench.run(tree, present));
+    if (stage === 'base' && !cached) await cache?.set(present, result);
+    validation.runs.push(summarize(stage, result, present, repository, cached !== undefined));
+    return result;
+  }
+
+  for (const selection of selections) {
+    const { suite } = selection;
+    const own = ownSuites.find(({ runner, cwd }) => runner === suite.runner && cwd === suite.cwd) ?? suite;
+    const headRun = await run('head', head, { ...selection, suite: own });
+    // When the edit's own run was cut short, the others can show nothing.
+    const isCut = headRun.outcome !== 'exited';
+    const baseRun = isCut ? headRun : await run('base', base, selection);
+    const baseTests = underBaseTests && !isCut ? await run('base_tests', underBaseTests, selection) : undefined;
+    findings.push(...checkRuns({ base: baseRun, baseTests, head: headRun }, context));
+
+    const known = new Set(baseRun.tests.map(keyOf));
+    const added = headRun.tests.filter((test) => test.status === 'passed' && !known.has(keyOf(test)));
+    if (!plan.triesNewTests || added.length === 0 || harness.length === 0) continue;
+    const files = [...new Set(added.map(({ file }) => file))];
+    const onBase = outcomes(
+      await run(
+        'new_tests',
+        overlay(
+          base,
+          head,
+          harness.map(({ path }) => path),
+        ),
+        { suite: own, files },
+      ),
+    );
+    validation.new_tests.push(
+      ...added
+        .slice(0, MAX_NEW_TESTS)
+        .map((test) => ({ file: test.file, name: test.name, fails_on_base: onBase(test) === 'failed' })),
+    );
+  }
+  return { validation, findings: findings.length > 0 ? findings : checkSomethingRan(validation, selections) };
+}
+
+function checkSomethingRan({ runs }: Validation, selections: readonly TestSelection[]): Finding[] {
+  if (selections.length === 0) return [noRunner('The base has no test suite that tg can run.')];
+  // A command's exit code does not stand in for a suite that was found and ran nothing.
+  const suites = runs.filter(({ stage, runner }) => stage === 'head' && runner !== 'command');
+  if (suites.length === 0 || suites.some(({ passed }) => passed > 0)) return [];
+  return [findingOf('tests_missing', 'Add a test for the change.')('No test ran.')];
+}
+
+function removesPrimary({ kind, primary_span: span }: Ticket, edits: readonly FileEdit[]): boolean {
+  const edit = edits.find(({ path }) => path === span?.file);
+  if (!edit || (kind !== 'delete' && kind !== 'rename')) return false;
+  return (
+    edit.status === 'deleted' ||
+    ('symbols' in edit.code && edit.code.symbols.some((change) => change.symbol === span?.symbol && isGone(change)))
+  );
+}
+
+function summarize(
+  stage: RunSummary['stage'],
+  run: SuiteRun,
+  selection: TestSelection,
+  repository: Repository,
+  cached: boolean,
+): RunSummary {
+  const { runner, cwd, argv, outcome, exit_code, duration_ms, stdout_sha256, tests } = run;
+  const count = (status: string) => tests.filter((test) => test.status === status).length;
+  return {
+    stage,
+    runner,
+    cwd,
+    command: commandText(selection, repository),
+    argv,
+    files: selection.files ?? null,
+    outcome,
+    exit_code,
+    duration_ms,
+    stdout_sha256,
+    passed: count('passed'),
+    failed: count('failed'),
+    skipped: count('skipped'),
+    load_errors: run.load_errors.length,
+    results_digest: digestOf(JSON.stringify(tests.map((test) => `${keyOf(test)}\0${test.status}`).toSorted())),
+    cached,
+  };
+}

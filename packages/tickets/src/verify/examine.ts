@@ -1,0 +1,75 @@
+import type { Repository, Snapshot } from '@tg/core';
+import { selectTests, type TestSelection, wholeSuite } from '@tg/impact';
+import { type CodeIndex, withIndex } from '@tg/index';
+import type { Base } from '../edit/base.js';
+import { type Checks, checksOf } from '../edit/checks.js';
+import { type FileEdit, observeEdit } from '../edit/observe.js';
+import { dirtySubmodules } from '../edit/submodules.js';
+import { requireComplete } from '../errors.js';
+import type { EditOptions } from '../options.js';
+import type { Ticket } from '../ticket/schema.js';
+import { judge } from '../verdict/judge.js';
+import type { Finding } from '../verdict/schema.js';
+
+export interface Submission {
+  tickets: readonly Ticket[];
+  base: Base;
+  head: Snapshot;
+}
+
+/** An edit after every check that needs no test run. */
+export interface Examination extends Submission {
+  checks: Checks;
+  edits: FileEdit[];
+  findings: Finding[];
+  selections: TestSelection[];
+}
+
+/** The signer runs whole suites unless the policy says otherwise; the editor runs the tests that the edit reaches. */
+export async function examine(
+  repository: Repository,
+  submission: Submission,
+  side: 'editor' | 'signer',
+  options: EditOptions,
+): Promise<Examination> {
+  const { tickets, base, head } = submission;
+  const checks = await checksOf(
+    base,
+    tickets.flatMap((ticket) => ticket.declared_commands),
+    options,
+  );
+  const { edits, selections } = await withIndex(
+    { ...repository, scope: '' },
+    { ...options, snapshot: head },
+    async (index) => {
+      requireComplete(index.status.incomplete);
+      const observed = await observeEdit(base, index, checks);
+      return {
+        edits: observed,
+        selections: await chooseTests(index, checks, observed, side === 'signer' && checks.policy.tests === 'all'),
+      };
+    },
+  );
+  const dirty = await dirtySubmodules(repository, head, options);
+  const findings = judge({ tickets, edits, policy: checks.policy, dirtySubmodules: dirty, now: new Date() });
+  return { ...submission, checks, edits, selections, findings };
+}
+
+async function chooseTests(
+  index: CodeIndex,
+  { detected, commands }: Checks,
+  edits: FileEdit[],
+  isWhole: boolean,
+): Promise<TestSelection[]> {
+  const needsAll = isWhole || edits.some(({ role }) => role === 'config');
+  return [
+    ...(needsAll
+      ? detected.map(wholeSuite)
+      : await selectTests(
+          index,
+          detected,
+          edits.map(({ path }) => path),
+        )),
+    ...commands.map(wholeSuite),
+  ];
+}

@@ -1,0 +1,97 @@
+import { findCommit, type Repository, type Store } from '@tg/core';
+import { without } from '../edit/documents.js';
+import { type HeadState, headState } from '../edit/drift.js';
+import { ticketBase } from '../edit/ticket-base.js';
+import { viewAgainst } from '../edit/worktree.js';
+import type { EditOptions } from '../options.js';
+import { storedTickets, type TicketRecord } from '../ticket/records.js';
+import type { Ticket } from '../ticket/schema.js';
+import { findingOf } from '../verdict/findings.js';
+import type { Finding } from '../verdict/schema.js';
+import { checkScope } from '../verdict/scope.js';
+import { type Examination, examine } from './examine.js';
+
+export interface LocalExamination extends Examination {
+  headCommit: string | null;
+  /** Changed files that a rebase or another ticket accounts for. They are never rolled back. */
+  foreign: Set<string>;
+  byProducts: string[];
+}
+
+/** Examines the working tree on the editor's side. Undefined when this clone lacks the base. */
+export async function examineLocally(
+  store: Store,
+  repository: Repository,
+  records: readonly TicketRecord[],
+  options: EditOptions & { against?: string | undefined },
+): Promise<LocalExamination | undefined> {
+  const tickets = records.map(({ ticket }) => ticket);
+  const [first] = tickets as [Ticket];
+  const base = await ticketBase(store, repository, first, options.against);
+  if (!base) return undefined;
+  const [view, state] = await Promise.all([
+    viewAgainst(repository, base, options),
+    options.against === undefined
+      ? headState(repository, first)
+      : findCommit(repository, 'HEAD').then((commit): HeadState => ({ commit: commit ?? null })),
+  ]);
+  const byProducts = records
+    .flatMap(({ lastVerdict }) => lastVerdict?.by_products ?? [])
+    .filter((path) => !base.files.has(path) && !view.indexed.includes(path));
+  const examined = await examine(repository, { tickets, base, head: without(view, byProducts) }, 'editor', options);
+
+  const others = (await storedTickets(store, { status: 'open' }))
+    .map(({ ticket }) => ticket)
+    .filter(({ ticket_id }) => !tickets.some((own) => own.ticket_id === ticket_id));
+  const moved = afterMove(examined.findings, state, first);
+  const shared = besideOthers(moved.findings, examined, others);
+  return {
+    ...examined,
+    findings: shared.findings,
+    headCommit: state.commit,
+    foreign: new Set([...moved.foreign, ...shared.foreign]),
+    byProducts,
+  };
+}
+
+interface Attribution {
+  findings: Finding[];
+  foreign: string[];
+}
+
+/** What came with other commits is not the editor's violation. */
+function afterMove(findings: Finding[], { driftedPaths }: HeadState, { ticket_id: id }: Ticket): Attribution {
+  if (!driftedPaths) return { findings, foreign: [] };
+  const drift = findingOf(
+    'drift',
+    `Move the ticket to the commit that your edit now sits on: tg ticket renew ${id} --against REF`,
+  );
+  const own = findings.filter(({ file }) => file === null || !driftedPaths.has(file));
+  return {
+    findings: [drift('HEAD has moved since the ticket was issued, by more than committing the edit.'), ...own],
+    foreign: [...driftedPaths],
+  };
+}
+
+/** Nor is what another open ticket covers. */
+function besideOthers(findings: Finding[], { tickets, edits }: Examination, others: readonly Ticket[]): Attribution {
+  const keyOf = ({ file, message }: Finding) => `${file}\0${message}`;
+  const isStray = ({ code }: Finding) => code === 'out_of_scope';
+  const coveredBy = (more: readonly Ticket[]) => {
+    const remaining = new Set(checkScope([...tickets, ...more], edits).map(keyOf));
+    return findings.filter((finding) => isStray(finding) && !remaining.has(keyOf(finding)));
+  };
+  const owners = findings.some(isStray) ? others.filter((other) => coveredBy([other]).length > 0) : [];
+  if (owners.length === 0) return { findings, foreign: [] };
+  const covered = coveredBy(owners);
+  const flags = [...tickets, ...owners].map(({ ticket_id }) => `--ticket ${ticket_id}`).join(' ');
+  const drift = findingOf('drift', `Judge them together (tg verify-edit ${flags}), or give each ticket a worktree.`);
+  const foreign = [...new Set(covered.flatMap(({ file }) => file ?? []))];
+  return {
+    findings: [
+      ...foreign.map((file) => drift(`${file} holds the edit of another open ticket.`, file)),
+      ...findings.filter((finding) => !covered.includes(finding)),
+    ],
+    foreign,
+  };
+}
