@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
-const GRAMMARS = ['tree-sitter-python'];
+const GRAMMARS = ['tree-sitter-go', 'tree-sitter-java', 'tree-sitter-python', 'tree-sitter-rust'];
 
 const require = createRequire(import.meta.url);
 const target = new URL('../assets/grammars/', import.meta.url);

@@ -10,7 +10,7 @@ import {
 } from '@tg/core';
 import { isCode } from '../categories.js';
 import { lastStep } from '../languages/chain.js';
-import { type FileFacts, type ImportFact, type Outline, shortName, type Uses } from '../languages/facts.js';
+import { definedNames, type FileFacts, type ImportFact, type Outline, type Uses } from '../languages/facts.js';
 import type { LanguagePlugin } from '../languages/plugin.js';
 import type { Languages } from '../languages/registry.js';
 import { FactsBuilder } from '../languages/toolkit/facts-builder.js';
@@ -111,7 +111,7 @@ export async function analyse(job: Job, location: Location, languages: Languages
     isAmbient: outline.isAmbient,
     imports: outline.syntaxError ? [...outline.imports, ...UNKNOWN_IMPORTS] : outline.imports,
     ...(!job.known && { facts: { outline: JSON.stringify(outline), uses: JSON.stringify(uses) } }),
-    defines: tokens(outline.symbols.map(({ name }) => shortName(name))),
+    defines: tokens(definedNames(outline)),
     mentions: outline.syntaxError ? everyWord() : tokens(mentionedNames(outline, uses)),
     passages: passageRows(job, lines, outline.symbols),
   };

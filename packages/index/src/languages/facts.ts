@@ -1,4 +1,4 @@
-import type { Chain } from './chain.js';
+import { type Chain, lastStep } from './chain.js';
 
 export const SYMBOL_KINDS = [
   'function',
@@ -28,12 +28,22 @@ export interface SymbolFact {
   start: number;
   bodyStart: number;
   end: number;
-  /** `private`: no other file should use it. `local`: declared inside a function. */
+  /** `private`: its module or type does not offer it to others. `local`: declared inside a function. */
   visibility: 'public' | 'private' | 'local';
   /** What a variable, property or alias holds. */
   value?: Chain;
   returns?: Chain;
+  /** The results after the first, where a function has several. */
+  results?: Chain[];
+  /** How many arguments it takes, where that tells it from other members of its name. Null is no limit. */
+  arity?: [least: number, most: number | null];
   bases?: Chain[];
+  /** The type that it belongs to, when it is written outside that type's body. */
+  memberOf?: Chain;
+  /** The `part` import for the namespace that this top-level symbol is in. */
+  home?: number;
+  /** True for a type that other declarations may add members or bases to. */
+  isOpen?: true;
   /** Members that methods assign without declaring them. */
   fields?: [name: string, value: Chain][];
 }
@@ -42,8 +52,11 @@ export interface ImportFact {
   /** Empty when the code decides at run time what to load or start. */
   specifier: string;
   line: number;
-  /** `type`: erased before running. `optional`: loaded if it exists, and no gap if it does not. */
-  kind: 'value' | 'type' | 'optional';
+  /**
+   * `type`: erased before running. `optional`: loaded if it exists, and no gap if it does not.
+   * `part`: the file is one of those that make up this namespace.
+   */
+  kind: 'value' | 'type' | 'optional' | 'part';
 }
 
 /** The export name for a module that is itself a value, as with `module.exports = f`. */
@@ -58,6 +71,8 @@ export interface Outline {
   reexports: Chain[];
   /** Imports whose every name is visible here. */
   opens: Chain[];
+  /** Bases given to types that are declared elsewhere. */
+  extensions?: [type: Chain, base: Chain][];
   /** Changes when an edit could change types in other files. Without it, any edit could. */
   surface?: string;
   /** True when the file declares types for files that do not import it. */
@@ -90,6 +105,12 @@ export interface Statement {
   isImport: boolean;
   line: number;
   tokens: Token[];
+}
+
+/** The names that a file defines, and those of the types that it adds to. */
+export function definedNames({ symbols, extensions = [] }: Outline): string[] {
+  const extended = [...symbols.flatMap(({ memberOf }) => memberOf ?? []), ...extensions.map(([type]) => type)];
+  return [...symbols.map(({ name }) => shortName(name)), ...extended.map(lastStep)];
 }
 
 export function shortName(qualifiedName: string): string {

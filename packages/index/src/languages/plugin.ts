@@ -12,10 +12,21 @@ export interface Parser {
 /**
  * Where an import leads. `unresolved` may be in the repository, but tg cannot tell where;
  * `dynamic` could be any file. A target that ends in `/` is a package without a file of its own.
+ * A namespace is made of the files that say they are part of it; `a/b` lies inside `a`.
  */
-export type Resolution = { target: string } | 'external' | 'unresolved' | 'dynamic';
+export type Resolution = { target: string } | { namespace: string } | 'external' | 'unresolved' | 'dynamic';
 
 export type ImportResolver = (fromPath: string, specifier: string) => Resolution;
+
+/** What methods of the language's own library give back, by their names. */
+export interface LibraryMethods {
+  /** On a collection: one of its items. */
+  item?: readonly string[];
+  /** On a collection: a sequence of its items. */
+  items?: readonly string[];
+  /** A value of the receiver's type, unless the repository defines the method. */
+  same?: readonly string[];
+}
 
 export interface LanguagePlugin extends Plugin {
   /** Raise it when `extract` or the resolver gives other results, so that stored ones are dropped. */
@@ -32,4 +43,13 @@ export interface LanguagePlugin extends Plugin {
   affectsResolution(path: string): boolean;
   /** The paths that `module.name` could be, where a package's files are also its members. */
   submodulePaths?(module: string, name: string): string[];
+  /** Plugins of one family can use each other's symbols. The default is the plugin's name. */
+  family?: string;
+  /** True when a type fits an interface only by saying so. */
+  hasNominalTypes?: boolean;
+  /** True when a namespace's members include the namespaces inside it. */
+  nestsNamespaces?: boolean;
+  /** False when `viewer` is built without `part`, though it uses that file's namespace. */
+  canSee?(viewer: string, part: string): boolean;
+  library?: LibraryMethods;
 }

@@ -1,10 +1,12 @@
 import { extname } from 'node:path/posix';
 import { Registry } from '@tg/core';
+import { go } from './go/index.js';
+import { java } from './java/index.js';
 import type { LanguagePlugin, Parser } from './plugin.js';
 import { python } from './python/index.js';
 import { typescript } from './typescript/index.js';
 
-export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python];
+export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python, go, java];
 
 export class Languages extends Registry<LanguagePlugin> {
   readonly #byExtension = new Map<string, LanguagePlugin>();

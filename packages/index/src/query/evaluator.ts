@@ -1,48 +1,50 @@
 import type { CodeIndex } from '../code-index.js';
-import { CALL, type Chain, FOREIGN, SUPER, UNKNOWN } from '../languages/chain.js';
-import { shortName, type SymbolFact, WHOLE_MODULE } from '../languages/facts.js';
-import { EXTERNAL } from '../store/targets.js';
+import {
+  CALL,
+  type Chain,
+  EACH,
+  FILE_SCOPE,
+  FOREIGN,
+  INSTANCE,
+  ITEM,
+  RETURNED,
+  splitOverload,
+  SUPER,
+  UNKNOWN,
+} from '../languages/chain.js';
+import { WHOLE_MODULE } from '../languages/facts.js';
 import { FactsReader, type Module } from './facts-reader.js';
+import { Members } from './members.js';
+import { Names } from './names.js';
+import {
+  type Collection,
+  type Evaluation,
+  foreign,
+  isSameSymbol,
+  isType,
+  MAX_DEPTH,
+  symbolOf,
+  type SymbolRef,
+  unknown,
+  type Value,
+} from './values.js';
 
-export interface SymbolRef {
-  module: Module;
-  position: number;
-}
+export { isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from './values.js';
 
-/** `unbound` is a name that nothing in reach defines: a global. */
-export type Value =
-  | { is: 'module'; path: string; from: string }
-  | ({ is: 'symbol' | 'instance' | 'super' } & SymbolRef)
-  | { is: 'foreign' | 'unknown' | 'unbound' };
-
-const foreign: Value = { is: 'foreign' };
-const unknown: Value = { is: 'unknown' };
-
-/** Ends cycles of re-exports, aliases and base classes. */
-const MAX_DEPTH = 24;
-
-const TYPE_KINDS = new Set(['class', 'interface', 'enum', 'type']);
-
-export function symbolOf({ module, position }: SymbolRef): SymbolFact {
-  return module.symbols[position] as SymbolFact;
-}
-
-/** Declarations of one name in one file, such as the branches of an `if`, are one symbol. */
-export function isSameSymbol(a: SymbolRef, b: SymbolRef): boolean {
-  if (a.module.path !== b.module.path) return false;
-  return a.position === b.position || (symbolOf(a).name === symbolOf(b).name && symbolOf(a).visibility !== 'local');
-}
+const COLLECTION_STEP = /^[[{](\w*)[\]}]$/;
+const CALL_STEP = /^\((?:#(\d+))?\)$/;
 
 /** Follows chains across files. It knows no language: plugins say everything in chains. */
-export class Evaluator {
+export class Evaluator implements Evaluation {
+  readonly members: Members;
+  readonly #names: Names;
   readonly #index: CodeIndex;
-  readonly #reader: FactsReader;
   readonly #values = new Map<string, Value>();
-  readonly #exports = new Map<string, Value | undefined>();
 
   constructor(index: CodeIndex) {
     this.#index = index;
-    this.#reader = FactsReader.of(index);
+    this.members = new Members(FactsReader.of(index), this);
+    this.#names = new Names(index, this, this.members);
   }
 
   async evaluate(module: Module, chain: Chain, depth = 0): Promise<Value> {
@@ -50,136 +52,97 @@ export class Evaluator {
     const known = this.#values.get(key);
     if (known || depth > MAX_DEPTH) return known ?? unknown;
     this.#values.set(key, unknown);
-    const dot = chain.lastIndexOf('.');
-    const value =
-      dot === -1
-        ? await this.#root(module, chain, depth + 1)
-        : await this.#step(await this.evaluate(module, chain.slice(0, dot), depth), chain.slice(dot + 1), depth + 1);
+    const value = await this.evaluateAfresh(module, chain, depth);
     this.#values.set(key, value);
     return value;
   }
 
-  /** What calling `value` calls: a module may be a function. */
-  async callee(value: Value): Promise<Value> {
-    return value.is === 'module' ? ((await this.#export(value, WHOLE_MODULE, 0)) ?? unknown) : value;
+  /** Like `evaluate`, but also while that very chain is being evaluated. */
+  async evaluateAfresh(module: Module, chain: Chain, depth: number): Promise<Value> {
+    const dot = chain.lastIndexOf('.');
+    if (dot === -1) return this.#root(module, chain, depth + 1);
+    const [value, step] = [await this.evaluate(module, chain.slice(0, dot), depth), chain.slice(dot + 1)];
+    const collection = COLLECTION_STEP.exec(step)?.[1];
+    if (collection === undefined) return this.step(value, step, depth + 1);
+    const own = collection === '' ? foreign : await this.evaluate(module, `${FILE_SCOPE}.${collection}`, depth + 1);
+    if (own.is === 'symbol' && symbolOf(own).kind !== 'type') return { ...own, is: 'instance' };
+    return { is: 'collection', item: value, isMapping: step.startsWith('{'), library: this.#library(module) };
   }
 
-  /** The classes and interfaces that `type` extends or implements, at any distance. */
-  async ancestors(type: SymbolRef, found: SymbolRef[] = []): Promise<SymbolRef[]> {
-    for (const chain of symbolOf(type).bases ?? []) {
-      const base = await this.evaluate(type.module, chain);
-      if (base.is !== 'symbol' || found.some((other) => isSameSymbol(other, base))) continue;
-      found.push(base);
-      await this.ancestors(base, found);
-    }
-    return found;
+  /** What calling `value` calls: a module may be a function. */
+  async callee(value: Value): Promise<Value> {
+    return value.is === 'module' ? ((await this.#names.export(value, WHOLE_MODULE, 0)) ?? unknown) : value;
+  }
+
+  async step(value: Value, step: string, depth: number): Promise<Value> {
+    if (step === RETURNED) return { is: 'function', returns: value };
+    if (depth > MAX_DEPTH || value.is === 'unknown') return unknown;
+    const call = CALL_STEP.exec(step);
+    if (call) return this.#call(await this.callee(value), Number(call[1] ?? 0), depth);
+    if (step === ITEM || step === EACH) return this.#item(value, step, depth);
+    if (value.is === 'scope') return this.#names.inScope(value.file, value.inside, step, depth);
+    if (value.is === 'module') return this.#names.inModule(value, step, depth);
+    if (value.is === 'collection') return collectionMethod(value, splitOverload(step)[0]);
+    if (!('module' in value)) return foreign;
+    if (step === INSTANCE) return isType(value) ? { ...value, is: 'instance' } : unknown;
+    if (step === SUPER) return { ...value, is: 'super' };
+    const member = await this.members.find(value, step, depth);
+    if (member && member.is !== 'unknown') return member;
+    if (!this.#library(value.module)?.same?.includes(splitOverload(step)[0]) || member) return unknown;
+    return { is: 'function', returns: isType(value) ? { ...value, is: 'instance' } : value };
   }
 
   async #root(module: Module, root: string, depth: number): Promise<Value> {
     if (root === UNKNOWN) return unknown;
     if (root === FOREIGN) return foreign;
-    if (root.startsWith(':')) return { is: 'symbol', module, position: Number(root.slice(1)) };
-    if (root.startsWith('@')) {
-      const path = module.targets[Number(root.slice(1))] ?? '/';
-      return path.startsWith('/') ? (path === EXTERNAL ? foreign : unknown) : { is: 'module', path, from: module.path };
+    const position = Number(root.slice(1));
+    if (root.startsWith(':')) return { is: 'symbol', module, position };
+    if (root.startsWith('@')) return this.#names.imported(module, position);
+    if (root.startsWith(FILE_SCOPE))
+      return { is: 'scope', file: module, inside: root === FILE_SCOPE ? undefined : position };
+    return (await this.#names.firstOf(module, module.opens, root, depth)) ?? { is: 'unbound' };
+  }
+
+  async #call(callee: Value, result: number, depth: number): Promise<Value> {
+    if (callee.is === 'function') return result === 0 ? callee.returns : unknown;
+    if (!('module' in callee)) return unknown;
+    if (callee.is === 'symbol' && isType(callee)) return { ...callee, is: 'instance' };
+    const first = await this.#returned(callee, result, depth);
+    for (const other of callee.overloads ?? []) {
+      if (!isSameValue(first, await this.#returned(other, result, depth))) return unknown;
     }
-    return (await this.#firstExport(module, module.opens, root, depth)) ?? { is: 'unbound' };
+    return first;
   }
 
-  async #step(value: Value, step: string, depth: number): Promise<Value> {
-    if (depth > MAX_DEPTH || value.is === 'unknown') return unknown;
-    if (value.is === 'module') {
-      if (step === CALL) return this.#step(await this.callee(value), step, depth + 1);
-      return (await this.#export(value, step, depth)) ?? (await this.#wholeModuleMember(value, step, depth));
-    }
-    if (!('module' in value)) return step === CALL ? unknown : foreign;
-    if (step === SUPER) return { ...value, is: 'super' };
-    if (step !== CALL) return (await this.#member(value, step, depth)) ?? unknown;
-
-    const { kind, returns, value: held } = symbolOf(value);
-    if (value.is !== 'symbol') return unknown;
-    if (TYPE_KINDS.has(kind)) return { ...value, is: 'instance' };
-    if (returns) return this.evaluate(value.module, returns, depth);
-    return held ? this.#step(await this.evaluate(value.module, held, depth), CALL, depth + 1) : unknown;
+  async #returned(callee: SymbolRef, result: number, depth: number): Promise<Value> {
+    const { returns, results, value: held } = symbolOf(callee);
+    const declared = result === 0 ? returns : results?.[result - 1];
+    if (declared) return this.evaluate(callee.module, declared, depth);
+    if (!held || result > 0) return unknown;
+    const value = await this.evaluate(callee.module, held, depth);
+    // An instance of an alias is no constructor of what the alias names.
+    return isType(callee) && value.is === 'symbol' ? unknown : this.step(value, CALL, depth + 1);
   }
 
-  /** Undefined when the symbol is known not to have such a member. */
-  async #member(owner: SymbolRef & { is: string }, name: string, depth: number): Promise<Value | undefined> {
-    const { module } = owner;
-    const { name: ownerName, visibility, fields, bases = [], value } = symbolOf(owner);
-    if (owner.is !== 'super') {
-      const qualified = `${ownerName}.${name}`;
-      const position = module.symbols.findIndex(
-        (member) => member.name === qualified && (visibility !== 'local' || member.parent === owner.position),
-      );
-      const field = fields?.find(([fieldName]) => fieldName === name)?.[1];
-      if (position !== -1) {
-        // An undeclared type is learned from what the constructor assigns.
-        if (field) (module.symbols[position] as SymbolFact).value ??= field;
-        return { is: 'symbol', module, position };
-      }
-      if (field) return this.evaluate(module, field, depth);
-    }
-    let inherited: Value | undefined;
-    for (const chain of bases) {
-      const base = await this.evaluate(module, chain, depth);
-      const found =
-        'module' in base && depth < MAX_DEPTH
-          ? await this.#member(base, name, depth + 1)
-          : await this.#step(base, name, depth + 1);
-      if (found && 'module' in found) return found;
-      if (inherited?.is !== 'unknown') inherited = found ?? inherited;
-    }
-    // A subclass of a foreign class may still add the member.
-    if (inherited?.is === 'foreign' && owner.is !== 'super') return unknown;
-    return inherited ?? (value ? this.#step(await this.evaluate(module, value, depth), name, depth + 1) : undefined);
+  async #item(value: Value, step: string, depth: number): Promise<Value> {
+    if (value.is === 'collection') return value.isMapping && step === EACH ? unknown : value.item;
+    const held = 'module' in value && symbolOf(value).value;
+    return held ? this.step(await this.evaluate(value.module, held, depth), step, depth + 1) : unknown;
   }
 
-  async #export({ path, from }: Value & { is: 'module' }, name: string, depth: number): Promise<Value | undefined> {
-    const key = `${path}\0${name}`;
-    if (this.#exports.has(key) || depth > MAX_DEPTH) return this.#exports.get(key);
-    // While this is worked out, a cycle finds only the submodule: `from . import x` in a package's own file.
-    const submodule = this.#submodule(path, name, from);
-    this.#exports.set(key, submodule);
-    const module = await this.#reader.module(path);
-    const chain = module?.exports.findLast(([exported]) => exported === name)?.[1];
-    let value: Value | undefined;
-    if (module && chain !== undefined) value = await this.#evaluateAfresh(module, chain, depth);
-    else if (module && name !== 'default') value = await this.#firstExport(module, module.reexports, name, depth);
-    this.#exports.set(key, value ?? submodule);
-    return value ?? submodule;
-  }
-
-  /** Like `evaluate`, but also while that very chain is being evaluated. */
-  async #evaluateAfresh(module: Module, chain: Chain, depth: number): Promise<Value> {
-    const dot = chain.lastIndexOf('.');
-    if (dot === -1) return this.#root(module, chain, depth + 1);
-    return this.#step(await this.evaluate(module, chain.slice(0, dot), depth + 1), chain.slice(dot + 1), depth + 1);
-  }
-
-  async #firstExport(module: Module, sources: Chain[], name: string, depth: number): Promise<Value | undefined> {
-    for (const chain of sources) {
-      const source = await this.evaluate(module, chain, depth);
-      const value = source.is === 'module' ? await this.#export(source, name, depth + 1) : undefined;
-      if (value) return value;
-    }
-    return undefined;
-  }
-
-  /** CommonJS: the default export is the module's value, and that value's members are its exports. */
-  async #wholeModuleMember(module: Value & { is: 'module' }, name: string, depth: number): Promise<Value> {
-    const whole = await this.#export(module, WHOLE_MODULE, depth);
-    if (name === 'default') return whole ?? module;
-    return whole ? this.#step(whole, name, depth + 1) : unknown;
-  }
-
-  #submodule(path: string, name: string, from: string): Value | undefined {
-    const candidates = this.#index.languages.forPath(from)?.submodulePaths?.(path, name) ?? [];
-    const found = candidates.find((candidate) => this.#index.snapshot.files.has(candidate));
-    return found === undefined ? undefined : { is: 'module', path: found, from };
+  #library({ path }: Module) {
+    return this.#index.languages.forPath(path)?.library;
   }
 }
 
-export function shortNameOf(ref: SymbolRef): string {
-  return shortName(symbolOf(ref).name);
+function collectionMethod(collection: Collection, name: string): Value {
+  const { library, item } = collection;
+  if (library?.item?.includes(name)) return { is: 'function', returns: item };
+  if (library?.items?.includes(name)) return { is: 'function', returns: { ...collection, isMapping: false } };
+  return library?.same?.includes(name) ? { is: 'function', returns: collection } : foreign;
+}
+
+function isSameValue(a: Value, b: Value): boolean {
+  if (a.is === 'collection' && b.is === 'collection') return isSameValue(a.item, b.item);
+  return 'module' in a && 'module' in b ? isSameSymbol(a, b) : a === b;
 }

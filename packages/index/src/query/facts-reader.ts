@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import type { CodeIndex } from '../code-index.js';
 import type { Outline, Uses } from '../languages/facts.js';
 import { list } from '../store/bulk.js';
@@ -17,6 +17,7 @@ const readers = new WeakMap<CodeIndex, FactsReader>();
 export class FactsReader {
   readonly #index: CodeIndex;
   readonly #modules = new Map<string, Module | undefined>();
+  readonly #answers = new Map<string, Promise<string[]>>();
 
   private constructor(index: CodeIndex) {
     this.#index = index;
@@ -50,10 +51,20 @@ export class FactsReader {
   }
 
   /** The files that define or mention any of `wanted`. Case is ignored, so these are only candidates. */
-  async filesWith(column: 'defines' | 'mentions', wanted: readonly string[]): Promise<string[]> {
+  filesWith(column: 'defines' | 'mentions', wanted: readonly string[]): Promise<string[]> {
     const query = `${column} : ${anyOf(wanted.map(nameToken))}`;
-    const rows = await this.#index.rowsByFile(sql`rowid`, sql`FROM ${names} WHERE ${names} MATCH ${query}`);
-    return rows.map(([path]) => path);
+    return this.#paths(query, sql`rowid`, sql`FROM ${names} WHERE ${names} MATCH ${query}`);
+  }
+
+  /** The files that make up a namespace. */
+  partsOf(namespace: string): Promise<string[]> {
+    return this.#paths(namespace, sql`file_id`, sql`FROM ${imports} WHERE target = ${namespace} AND kind = 'part'`);
+  }
+
+  /** True when some file is part of the namespace, or of one inside it. */
+  async hasNamespace(namespace: string): Promise<boolean> {
+    const inside = sql`target >= ${namespace} AND target < ${`${namespace.slice(0, -1)}0`} AND kind = 'part'`;
+    return (await this.#paths(`${namespace}*`, sql`file_id`, sql`FROM ${imports} WHERE ${inside}`)).length > 0;
   }
 
   async importersOf(path: string): Promise<string[]> {
@@ -61,7 +72,14 @@ export class FactsReader {
     return [...new Set(rows.map(([importer]) => importer))];
   }
 
-  async #rows(paths: readonly string[], json: ReturnType<typeof sql>): Promise<[string, unknown][]> {
+  async #paths(question: string, id: SQL, source: SQL): Promise<string[]> {
+    const answer =
+      this.#answers.get(question) ?? this.#index.rowsByFile(id, source).then((rows) => rows.map(([path]) => path));
+    this.#answers.set(question, answer);
+    return [...(await answer)];
+  }
+
+  async #rows(paths: readonly string[], json: SQL): Promise<[string, unknown][]> {
     const ids = paths.flatMap((path) => this.#index.file(path)?.id ?? []);
     if (ids.length === 0) return [];
     // Joined as text: the columns already hold JSON, which libSQL need not parse.

@@ -2,10 +2,58 @@ import { sql } from 'drizzle-orm';
 import type { CodeIndex } from '../code-index.js';
 import { list } from '../store/bulk.js';
 import { files, imports } from '../store/schema.js';
-import { DYNAMIC, UNRESOLVED } from '../store/targets.js';
+import { DYNAMIC, NAMESPACE, UNRESOLVED } from '../store/targets.js';
+import { FactsReader } from './facts-reader.js';
 
-/** `paths` and every file that loads one of them at run time, at any distance. */
+/** `paths` and every file that loads one of them at run time or shares its namespace, at any distance. */
 export async function loadersOf(index: CodeIndex, paths: readonly string[]): Promise<Set<string>> {
+  const reached = new Set<string>();
+  let frontier = [...paths, ...(await formerNeighbours(index, paths))];
+  while (frontier.length > 0) {
+    const fresh = (await importersOf(index, frontier)).filter((path) => !reached.has(path));
+    for (const path of fresh) reached.add(path);
+    frontier = (await viewersOf(index, fresh)).filter((path) => !reached.has(path));
+  }
+  return reached;
+}
+
+/** The files that could load anything: an import is computed or was not found, or they start other programs. */
+export function opaqueLoaders(index: CodeIndex): Promise<Set<string>> {
+  return loadersOf(index, [DYNAMIC, UNRESOLVED]);
+}
+
+/** Of `paths`, those that import no other file of the repository. */
+export async function importingNothing(index: CodeIndex, paths: readonly string[]): Promise<string[]> {
+  const importing = new Set<string>();
+  for (const [path, , kind] of await importsOf(index, paths)) {
+    if (kind === 'value' || kind === 'part') importing.add(path);
+  }
+  return paths.filter((path) => index.file(path) && !importing.has(path)).toSorted();
+}
+
+/** The files that `paths` import directly, types included, or see as part of their own namespace. */
+export async function importedBy(index: CodeIndex, paths: readonly string[]): Promise<Set<string>> {
+  return new Set((await importsOf(index, paths)).map(([, target]) => target));
+}
+
+async function importsOf(
+  index: CodeIndex,
+  paths: readonly string[],
+): Promise<[string, target: string, kind: string][]> {
+  const rows = await index.rowsByFile<[string, string]>(
+    sql`${files.id}, ${imports.target}, ${imports.kind}`,
+    sql`FROM ${files} JOIN ${imports} ON ${imports.fileId} = ${files.id} WHERE ${files.path} IN ${list(paths)}`,
+  );
+  const found = rows.filter(([, target]) => !target.startsWith('/'));
+  for (const [path, namespace, kind] of rows.filter(([, target]) => target.startsWith(NAMESPACE))) {
+    for (const part of await FactsReader.of(index).partsOf(namespace)) {
+      if (part !== path && canSee(index, path, part)) found.push([path, part, kind]);
+    }
+  }
+  return found;
+}
+
+async function importersOf(index: CodeIndex, paths: readonly string[]): Promise<string[]> {
   const rows = await index.rowsByFile(
     sql`${files.id}`,
     sql`FROM ${files} WHERE ${files.path} IN (
@@ -17,29 +65,38 @@ export async function loadersOf(index: CodeIndex, paths: readonly string[]): Pro
             JOIN ${files} AS loader ON loader.id = ${imports.fileId})
           SELECT path FROM reached)`,
   );
-  return new Set(rows.map(([path]) => path));
+  return rows.map(([path]) => path);
 }
 
-/** The files that could load anything: an import is computed or was not found, or they start other programs. */
-export function opaqueLoaders(index: CodeIndex): Promise<Set<string>> {
-  return loadersOf(index, [DYNAMIC, UNRESOLVED]);
+/** The files that import, or are part of, a namespace that one of `paths` is part of. */
+async function viewersOf(index: CodeIndex, paths: readonly string[]): Promise<string[]> {
+  const memberships = await index.rowsByFile<[string]>(
+    sql`${files.id}, ${imports.target}`,
+    sql`FROM ${files} JOIN ${imports} ON ${imports.fileId} = ${files.id} WHERE ${files.path} IN ${list(paths)} AND ${imports.kind} = 'part' AND ${imports.target} LIKE ${`${NAMESPACE}%`}`,
+  );
+  if (memberships.length === 0) return [];
+  const parts = new Map<string, string[]>(memberships.map(([, namespace]) => [namespace, []]));
+  for (const [path, namespace] of memberships) parts.get(namespace)?.push(path);
+  const viewers = await index.rowsByFile<[string]>(
+    sql`file_id, target`,
+    sql`FROM ${imports} WHERE target IN ${list([...parts.keys()])} AND kind <> 'type'`,
+  );
+  return viewers
+    .filter(([viewer, namespace]) => parts.get(namespace)?.some((part) => canSee(index, viewer, part)))
+    .map(([viewer]) => viewer);
 }
 
-/** Of `paths`, those that import no other file of the repository. */
-export async function importingNothing(index: CodeIndex, paths: readonly string[]): Promise<string[]> {
+/** Nothing says which namespace a deleted file was part of, so it counts as any of its language's. */
+async function formerNeighbours(index: CodeIndex, paths: readonly string[]): Promise<string[]> {
+  const languages = paths.flatMap((path) => (index.file(path) ? [] : (index.languages.forPath(path)?.name ?? [])));
+  if (languages.length === 0) return [];
   const rows = await index.rowsByFile(
     sql`${files.id}`,
-    sql`FROM ${files} WHERE ${files.path} IN ${list(paths)} AND NOT EXISTS (
-          SELECT 1 FROM ${imports} WHERE ${imports.fileId} = ${files.id} AND ${imports.kind} = 'value' AND ${imports.target} NOT LIKE '/%')`,
+    sql`FROM ${files} JOIN ${imports} ON ${imports.fileId} = ${files.id} WHERE ${files.language} IN ${list(languages)} AND ${imports.kind} = 'part'`,
   );
   return rows.map(([path]) => path);
 }
 
-/** The files that `paths` import directly, types included. */
-export async function importedBy(index: CodeIndex, paths: readonly string[]): Promise<Set<string>> {
-  const rows = await index.rowsByFile<[string]>(
-    sql`${files.id}, ${imports.target}`,
-    sql`FROM ${files} JOIN ${imports} ON ${imports.fileId} = ${files.id} WHERE ${files.path} IN ${list(paths)} AND ${imports.target} NOT LIKE '/%'`,
-  );
-  return new Set(rows.map(([, target]) => target));
+function canSee({ languages }: CodeIndex, viewer: string, part: string): boolean {
+  return languages.forPath(part)?.canSee?.(viewer, part) ?? true;
 }

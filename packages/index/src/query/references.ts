@@ -1,7 +1,8 @@
 import { compareText } from '@tg/core';
 import type { CodeIndex } from '../code-index.js';
-import { type Chain, lastStep } from '../languages/chain.js';
+import { type Chain, lastStep, overload } from '../languages/chain.js';
 import { type UseKind, WHOLE_MODULE } from '../languages/facts.js';
+import { NAMESPACE } from '../store/targets.js';
 import { Evaluator, isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from './evaluator.js';
 import { FactsReader, type Module } from './facts-reader.js';
 
@@ -17,6 +18,8 @@ export const PROVENANCES = [
 export type Provenance = (typeof PROVENANCES)[number];
 
 const CERTAIN = new Set<Provenance>(['same_file', 'import', 'receiver_type']);
+
+const NAMED_PATH = /^[@~]\d*(\.[^.(]+)*\.[^.]+$/;
 
 export interface Reference {
   file: string;
@@ -92,6 +95,10 @@ class ReferenceSearch {
   readonly #evaluator: Evaluator;
   readonly #target: SymbolRef;
   #ancestors: SymbolRef[] | undefined;
+  /** The target's declaration inside its type, when the target is the definition outside. */
+  #declaration: SymbolRef | undefined;
+  /** True when the target may be a method of a type from outside the repository. */
+  #fitsForeignTypes = false;
 
   constructor(index: CodeIndex, target: SymbolRef) {
     this.#index = index;
@@ -105,16 +112,15 @@ class ReferenceSearch {
     const own = shortNameOf(this.#target);
     const names = new Set([own]);
     const paths = new Set([this.#target.module.path]);
-    const language = this.#index.languages.forPath(this.#target.module.path);
+    const family = this.#familyOf(this.#target.module.path);
+    await this.#placeTarget();
     const modules: Module[] = [];
     let batch = [...paths];
     if (symbolOf(this.#target).visibility !== 'local' || this.#isMember)
       batch.push(...(await this.#reader.filesWith('mentions', [own])));
     paths.clear();
     while (batch.length > 0) {
-      const fresh = [...new Set(batch)].filter(
-        (path) => !paths.has(path) && this.#index.languages.forPath(path) === language,
-      );
+      const fresh = [...new Set(batch)].filter((path) => !paths.has(path) && this.#familyOf(path) === family);
       for (const path of fresh) paths.add(path);
       batch = [];
       for (const module of await this.#reader.modules(fresh)) modules.push(module);
@@ -132,7 +138,8 @@ class ReferenceSearch {
     }
     if (lastStep(chain) !== shortNameOf(this.#target)) return undefined;
     if (!this.#isMember) return (await this.#isUnboundName(module, chain, value)) ? 'unbound_name' : undefined;
-    if (value.is === 'unknown' && chain.includes('.')) return 'unknown_receiver';
+    const isOpen = value.is === 'unknown' || (value.is !== 'symbol' && this.#fitsForeignTypes);
+    if (isOpen && chain.includes('.')) return 'unknown_receiver';
     return value.is === 'symbol' && !chain.includes('.^.') && (await this.mayDispatchToTarget(value))
       ? 'dynamic_dispatch'
       : undefined;
@@ -143,7 +150,28 @@ class ReferenceSearch {
   }
 
   #isTarget(value: Value): boolean {
-    return value.is === 'symbol' && isSameSymbol(value, this.#target);
+    return value.is === 'symbol' && [this.#target, this.#declaration].some((ref) => ref && isSameSymbol(value, ref));
+  }
+
+  #familyOf(path: string): string | undefined {
+    const language = this.#index.languages.forPath(path);
+    return language?.family ?? language?.name;
+  }
+
+  async #placeTarget(): Promise<void> {
+    const { module } = this.#target;
+    const { memberOf, arity } = symbolOf(this.#target);
+    const type = await this.#evaluator.members.ownerOf(this.#target);
+    if (memberOf === undefined) {
+      this.#fitsForeignTypes = type !== undefined && (await this.#evaluator.members.extendsForeignTypes(type));
+      return;
+    }
+    this.#fitsForeignTypes = type === undefined;
+    const found = await this.#evaluator.evaluate(
+      module,
+      `${memberOf}.${overload(shortNameOf(this.#target), arity?.[0])}`,
+    );
+    if (found.is === 'symbol' && symbolOf(found).arity && !symbolOf(found).memberOf) this.#declaration = found;
   }
 
   /** A cheap test that spares most chains their evaluation. */
@@ -153,15 +181,15 @@ class ReferenceSearch {
     return names.has(last.startsWith('@') ? WHOLE_MODULE : last);
   }
 
-  /** A global, or a name taken straight from a module that was not found. */
+  /** A global, or a name taken straight from a module or namespace that was not found or may have more files. */
   async #isUnboundName(module: Module, chain: Chain, value: Value): Promise<boolean> {
     if (symbolOf(this.#target).visibility === 'local') return false;
     if (value.is === 'unbound') return true;
-    return (
-      value.is === 'unknown' &&
-      /^@\d+\.[^.]+$/.test(chain) &&
-      (await this.#evaluator.evaluate(module, chain.split('.')[0] ?? '')).is === 'unknown'
-    );
+    if (value.is !== 'unknown' || !NAMED_PATH.test(chain)) return false;
+    const source = await this.#evaluator.evaluate(module, chain.slice(0, chain.lastIndexOf('.')));
+    return source.is === 'unknown'
+      ? !/^[@~]\d*\.\w+\./.test(chain)
+      : source.is === 'scope' || (source.is === 'module' && source.path.startsWith(NAMESPACE));
   }
 
   readonly #followed = new Set<string>();
@@ -186,11 +214,13 @@ class ReferenceSearch {
 
   /** True when the call names a member that the target overrides, or one of a type that any object may fit. */
   async mayDispatchToTarget(member: SymbolRef): Promise<boolean> {
-    const [declaring, own] = [symbolOf(member).parent, symbolOf(this.#target).parent];
-    if (declaring === undefined || own === undefined) return false;
-    const type = { module: member.module, position: declaring };
-    if (symbolOf(type).kind === 'interface' || symbolOf(type).kind === 'type') return true;
-    this.#ancestors ??= await this.#evaluator.ancestors({ module: this.#target.module, position: own });
+    const { members } = this.#evaluator;
+    const [type, own] = [await members.ownerOf(member), await members.ownerOf(this.#target)];
+    if (!type || symbolOf(member).memberOf || symbolOf(member).kind === 'constructor') return false;
+    const isInterface = symbolOf(type).kind === 'interface' || symbolOf(type).kind === 'type';
+    if (!own) return isInterface && this.#fitsForeignTypes;
+    if (isInterface && !this.#index.languages.forPath(member.module.path)?.hasNominalTypes) return true;
+    this.#ancestors ??= await members.ancestors(own);
     return this.#ancestors.some((ancestor) => isSameSymbol(ancestor, type));
   }
 }

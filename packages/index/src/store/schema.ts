@@ -45,7 +45,7 @@ export const imports = sqliteTable(
     position: integer().notNull(),
     specifier: text().notNull(),
     line: integer().notNull(),
-    kind: text({ enum: ['value', 'type', 'optional'] }).notNull(),
+    kind: text({ enum: ['value', 'type', 'optional', 'part'] }).notNull(),
     /** A path, or one of the marks in `targets.ts`. */
     target: text().notNull(),
   },

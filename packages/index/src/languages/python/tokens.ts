@@ -1,19 +1,22 @@
-import { Lines } from '../../text/lines.js';
-import type { Statement, Token } from '../facts.js';
 import type { SyntaxNode } from '../toolkit/syntax-tree.js';
+import type { TokenRules } from '../toolkit/tokens.js';
 
 const IMPORTS = new Set(['import_statement', 'import_from_statement', 'future_import_statement']);
-const LAYOUT = new Set(['comment', 'line_continuation', ';', ',', '(', ')', 'string_end']);
+const LAYOUT = new Set(['line_continuation', ';', ',', '(', ')', 'string_end']);
 
-/** Tokens are read off the tree, so indentation counts as the blocks it makes, and docstrings count as comments. */
-export function statementsOf(root: SyntaxNode, source: string): Statement[] {
-  const lines = new Lines(source);
-  return root.children.flatMap((statement) => {
-    const tokens: Token[] = [];
-    collect(statement, source, tokens);
-    return tokens.length === 0 ? [] : { isImport: isImport(statement), line: lines.lineAt(statement.start), tokens };
-  });
-}
+/** Indentation counts as the blocks it makes, and docstrings count as comments. */
+export const tokens: TokenRules = {
+  isImport,
+  verbatim: ['string_content', 'format_specifier'],
+  groups: ['parenthesized_expression'],
+  spell(node, parent, source) {
+    // `a[i,]` indexes by a tuple, and only its comma says so.
+    if (node.type === ',' && parent.type === 'subscript') return ',';
+    if (LAYOUT.has(node.type) || isDocstring(node)) return '';
+    if (node.type !== 'string_start') return undefined;
+    return `"${source.slice(node.start, node.end).replaceAll(/['"]/g, '').toLowerCase()}`;
+  },
+};
 
 /** Also an `if TYPE_CHECKING:` or `try:` whose blocks only import. */
 function isImport(node: SyntaxNode): boolean {
@@ -29,22 +32,4 @@ function isDocstring({ type, children }: SyntaxNode): boolean {
   const [only] = children;
   if (type !== 'expression_statement' || children.length !== 1 || only?.type !== 'string') return false;
   return !only.children.some((part) => part.type === 'interpolation');
-}
-
-function collect(node: SyntaxNode, source: string, tokens: Token[]): void {
-  const { type, children, start } = node;
-  if (LAYOUT.has(type) || isDocstring(node)) return;
-  const add = (text: string) => tokens.push({ text, offset: start });
-  if (type === 'string_start') {
-    add(`"${source.slice(start, node.end).replaceAll(/['"]/g, '').toLowerCase()}`);
-  } else if (children.length === 0 || type === 'string_content' || type === 'format_specifier') {
-    add(source.slice(start, node.end).replaceAll('\r\n', '\n'));
-  } else {
-    const isGrouping = type === 'parenthesized_expression';
-    // `a[i,]` indexes by a tuple, and only its comma says so.
-    if (!isGrouping)
-      add(type === 'subscript' && children.some((part) => part.type === ',') ? '<subscript,' : `<${type}`);
-    for (const part of children) collect(part, source, tokens);
-    if (!isGrouping) add('>');
-  }
 }

@@ -1,5 +1,5 @@
 import { Lines } from '../../text/lines.js';
-import { CALL, type Chain, FOREIGN, importChain, lastStep, SUPER, UNKNOWN } from '../chain.js';
+import { type Chain, importChain, UNKNOWN } from '../chain.js';
 import type { FileFacts, ImportFact, Outline, Site, SymbolFact, SymbolKind, UseKind } from '../facts.js';
 import { type LazyChain, Scope } from './scope.js';
 
@@ -11,9 +11,15 @@ export interface Definition {
   bodyStart?: number | undefined;
   end: number;
   isPrivate: boolean;
+  /** With it, overloads stay symbols of their own. */
+  arity?: SymbolFact['arity'];
+  /** The name of the type that it belongs to, when that is not the symbol around it. */
+  qualifier?: string | undefined;
 }
 
-const NAMELESS_STEPS = new Set([UNKNOWN, FOREIGN, CALL, SUPER]);
+type Place = Pick<Scope, 'owner' | 'isLocal'>;
+
+const NAMELESS_STEP = /(^|\.)[?!^*]+$|[\]}>]$|\(\)$/;
 
 /** Collects one file's facts. Chains are worked out last, as a name may be used before it is bound. */
 export class FactsBuilder {
@@ -33,10 +39,11 @@ export class FactsBuilder {
   }
 
   /** Adds a symbol and returns its position. Overloads and accessors in a row become one symbol. */
-  define(scope: Scope, { name, kind, nameStart, start, bodyStart, end, isPrivate }: Definition): number {
+  define(scope: Place, definition: Definition): number {
+    const { name, kind, nameStart, start, bodyStart, end, isPrivate, arity, qualifier } = definition;
     const { symbols } = this.outline;
     const parent = scope.owner === -1 ? undefined : scope.owner;
-    const ownName = name.replaceAll('.', '_');
+    const ownName = (qualifier ? `${qualifier}.` : '') + name.replaceAll('.', '_');
     const symbol: SymbolFact = {
       name: parent === undefined ? ownName : `${this.symbol(parent).name}.${ownName}`,
       kind,
@@ -49,6 +56,7 @@ export class FactsBuilder {
       end,
       visibility: scope.isLocal ? 'local' : isPrivate ? 'private' : 'public',
     };
+    if (arity) return symbols.push({ ...symbol, arity }) - 1;
     const position = this.#previousSibling(parent);
     const previous = symbols[position];
     if (previous?.name !== symbol.name || previous.kind !== kind || scope.isLocal || kind === 'variable') {
@@ -90,15 +98,18 @@ export class FactsBuilder {
     this.later(() => this.outline.exports.push([name, lazy() ?? UNKNOWN]));
   }
 
-  use(scope: Scope, offset: number, kind: UseKind, lazy: LazyChain): void {
+  use(scope: Place, offset: number, kind: UseKind, lazy: LazyChain): void {
     this.later(() => {
       const chain = lazy();
-      if (chain === undefined || NAMELESS_STEPS.has(lastStep(chain))) return;
-      const site: Site = [this.#lines.lineAt(offset), kind, scope.owner];
-      const sites = this.#uses.get(chain);
-      if (sites) sites.push(site);
-      else this.#uses.set(chain, [site]);
+      if (chain !== undefined && !NAMELESS_STEP.test(chain)) this.useNow(scope, offset, kind, chain);
     });
+  }
+
+  useNow(scope: Place, offset: number, kind: UseKind, chain: Chain): void {
+    const site: Site = [this.#lines.lineAt(offset), kind, scope.owner];
+    const sites = this.#uses.get(chain);
+    if (sites) sites.push(site);
+    else this.#uses.set(chain, [site]);
   }
 
   syntaxError(offset: number, message: string): void {

@@ -1,0 +1,13 @@
+import { parentOf } from '@tg/core';
+import type { LanguagePlugin } from '../plugin.js';
+
+export const go: LanguagePlugin = {
+  name: 'go',
+  version: 1,
+  extensions: ['.go'],
+  loadParser: async () => (await import('./grammar.js')).loadParser(),
+  loadResolver: async (root, files) => (await import('./resolver.js')).createResolver(root, files),
+  affectsResolution: (path) => /(^|\/)go\.mod$/.test(path),
+  canSee: (viewer, part) =>
+    !part.endsWith('_test.go') || (viewer.endsWith('_test.go') && parentOf(viewer) === parentOf(part)),
+};

@@ -1,0 +1,20 @@
+import type { LanguagePlugin } from '../plugin.js';
+import { declaredNamespaces } from '../toolkit/namespaces.js';
+import { words } from '../toolkit/select.js';
+
+const TEST_SOURCES = /(^|\/)src\/test\//;
+
+export const java: LanguagePlugin = {
+  name: 'java',
+  version: 1,
+  extensions: ['.java'],
+  loadParser: async () => (await import('./grammar.js')).loadParser(),
+  loadResolver: async () => declaredNamespaces('java'),
+  affectsResolution: () => false,
+  hasNominalTypes: true,
+  canSee: (viewer, part) => !TEST_SOURCES.test(part) || !/(^|\/)src\/main\//.test(viewer),
+  library: {
+    item: words('get getFirst getLast getOrDefault computeIfAbsent next peek poll pop orElse orElseGet orElseThrow'),
+    items: words('values iterator stream filter sorted findFirst findAny subList toList'),
+  },
+};

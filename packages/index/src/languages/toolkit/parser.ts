@@ -1,0 +1,48 @@
+import { grammarFile } from '../../assets.js';
+import type { Parser } from '../plugin.js';
+import { Extractor, type ExtractionRules } from './extractor.js';
+import { FactsBuilder } from './facts-builder.js';
+import { loadGrammar, type ParseSyntax, type SyntaxNode } from './syntax-tree.js';
+import { statementsOf, type TokenRules } from './tokens.js';
+
+export interface Syntax {
+  /** The name of a shipped tree-sitter grammar, or the location of a `.wasm` file. */
+  wasm: string | URL;
+  tokens: TokenRules;
+  /** A global pattern for where top-level declarations start. A broken file is parsed again, piece by piece. */
+  restart?: RegExp;
+}
+
+/** Everything that the shared extractor and tokeniser need to know of a language. */
+export interface Grammar extends Syntax, ExtractionRules {}
+
+export function parserFor(grammar: Grammar): Promise<Parser> {
+  return parserWith(grammar, (root, facts, source, parse) => new Extractor(grammar, facts, source, parse).file(root));
+}
+
+/** For a language whose scopes the shared extractor cannot describe. */
+export async function parserWith(
+  { wasm, tokens, restart }: Syntax,
+  extract: (root: SyntaxNode, facts: FactsBuilder, source: string, parse: ParseSyntax) => void,
+): Promise<Parser> {
+  const parse = await loadGrammar(typeof wasm === 'string' ? grammarFile(wasm) : wasm);
+  return {
+    extract(source) {
+      const { root, errorAt } = parse(source);
+      const facts = new FactsBuilder(source);
+      if (errorAt !== undefined) facts.syntaxError(errorAt, 'Invalid syntax');
+      extract(errorAt !== undefined && restart ? inPieces(root, source, restart, parse) : root, facts, source, parse);
+      return facts.build();
+    },
+    statements: (source) => statementsOf(parse(source).root, source, tokens),
+  };
+}
+
+/** An unclosed bracket can swallow the rest of a file; parsed on its own, a declaration harms no other. */
+function inPieces(root: SyntaxNode, source: string, restart: RegExp, parse: ParseSyntax): SyntaxNode {
+  const starts = [0, ...Array.from(source.matchAll(restart), ({ index }) => index)];
+  return {
+    ...root,
+    children: starts.flatMap((start, i) => parse(source.slice(start, starts[i + 1]), start).root.children),
+  };
+}

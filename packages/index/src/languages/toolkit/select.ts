@@ -1,0 +1,41 @@
+import type { SyntaxNode } from './syntax-tree.js';
+
+/**
+ * Picks nodes below another. In a path such as `parameters/name|identifier`, each step is a field,
+ * a node type or `*`, and `.` is the node itself. Keywords, punctuation and comments are never picked.
+ */
+export type Selector = string | ((node: SyntaxNode) => SyntaxNode[]);
+
+const paths = new Map<string, string[][]>();
+
+export function select(node: SyntaxNode | undefined, selector: Selector | undefined): SyntaxNode[] {
+  if (!node || selector === undefined) return [];
+  if (typeof selector !== 'string') return selector(node);
+  let path = paths.get(selector);
+  if (!path) paths.set(selector, (path = selector === '.' ? [] : selector.split('/').map((step) => step.split('|'))));
+  let nodes = [node];
+  for (const options of path) {
+    const found: SyntaxNode[] = [];
+    for (const { children } of nodes) {
+      for (const part of children) {
+        if (part.isNamed && options.some((name) => name === part.field || name === part.type || name === '*'))
+          found.push(part);
+      }
+    }
+    nodes = found;
+  }
+  return nodes;
+}
+
+export function selectOne(node: SyntaxNode | undefined, selector: Selector | undefined): SyntaxNode | undefined {
+  return select(node, selector)[0];
+}
+
+export function hasKeyword(node: SyntaxNode | undefined, keyword: string): boolean {
+  return node?.children.some(({ type }) => type === keyword) ?? false;
+}
+
+/** The words of a text, for the lists that describe a language. */
+export function words(text: string): string[] {
+  return text.trim().split(/\s+/);
+}

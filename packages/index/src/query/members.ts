@@ -1,0 +1,141 @@
+import { type Chain, splitOverload } from '../languages/chain.js';
+import type { FactsReader, Module } from './facts-reader.js';
+import {
+  choose,
+  type Evaluation,
+  fits,
+  isSameSymbol,
+  MAX_DEPTH,
+  shortNameOf,
+  symbolOf,
+  type SymbolRef,
+  symbolsCalled,
+  unknown,
+  type Value,
+} from './values.js';
+
+/** Finds the members and bases of a type, wherever they are written. */
+export class Members {
+  readonly #reader: FactsReader;
+  readonly #evaluation: Evaluation;
+
+  constructor(reader: FactsReader, evaluation: Evaluation) {
+    this.#reader = reader;
+    this.#evaluation = evaluation;
+  }
+
+  /** Undefined when the symbol is known not to have such a member. */
+  async find(owner: SymbolRef & { is?: string }, step: string, depth: number): Promise<Value | undefined> {
+    const { module } = owner;
+    const { fields, value } = symbolOf(owner);
+    const [name, count] = splitOverload(step);
+    const own = owner.is === 'super' ? [] : await this.#declared(owner, name, depth);
+    const field = owner.is === 'super' ? undefined : fields?.find(([fieldName]) => fieldName === name)?.[1];
+    // An undeclared type is learned from what the constructor assigns.
+    if (own[0] && field) symbolOf(own[0]).value ??= field;
+    if (own.some((ref) => fits(ref, count))) return choose(own, count);
+    if (field && own.length === 0) return this.#evaluation.evaluate(module, field, depth);
+
+    const inherited = await this.#inherited(owner, step, depth);
+    if (inherited && 'module' in inherited && (own.length === 0 || fits(inherited, count))) return inherited;
+    if (own.length > 0) return choose(own, count);
+    // A subclass of a foreign class may still add the member.
+    if (inherited?.is === 'foreign' && owner.is !== 'super') return unknown;
+    if (inherited || !value) return inherited;
+    return this.#evaluation.step(await this.#evaluation.evaluate(module, value, depth), step, depth + 1);
+  }
+
+  /** The type that a member belongs to; undefined when that is not one of the repository's. */
+  async ownerOf(member: SymbolRef, depth = 0): Promise<SymbolRef | undefined> {
+    const { module } = member;
+    const { memberOf, parent } = symbolOf(member);
+    if (memberOf === undefined) return parent === undefined ? undefined : { module, position: parent };
+    const type = await this.#evaluation.evaluate(module, memberOf, depth);
+    return type.is === 'symbol' ? type : undefined;
+  }
+
+  /** The classes and interfaces that `type` extends or implements, at any distance. */
+  async ancestors(type: SymbolRef, found: SymbolRef[] = []): Promise<SymbolRef[]> {
+    for (const [module, chain] of await this.#bases(type, 0)) {
+      const base = await this.#evaluation.evaluate(module, chain);
+      if (base.is !== 'symbol' || found.some((other) => isSameSymbol(other, base))) continue;
+      found.push(base);
+      await this.ancestors(base, found);
+    }
+    return found;
+  }
+
+  /** True when some file makes `base` a base of a type that is not the repository's. */
+  async extendsForeignTypes(base: SymbolRef): Promise<boolean> {
+    if (!symbolOf(base).isOpen || symbolOf(base).kind !== 'interface') return false;
+    for (const module of await this.#reader.modules(await this.#reader.filesWith('mentions', [shortNameOf(base)]))) {
+      for (const [type, chain] of module.extensions ?? []) {
+        if (!(await this.#names(module, chain, base, 0))) continue;
+        if ((await this.#evaluation.evaluate(module, type)).is !== 'symbol') return true;
+      }
+    }
+    return false;
+  }
+
+  async #declared(owner: SymbolRef, name: string, depth: number): Promise<SymbolRef[]> {
+    const { name: ownerName, visibility } = symbolOf(owner);
+    const inside: SymbolRef[] = [];
+    const outside: SymbolRef[] = [];
+    for (const module of await this.#filesOf(owner)) {
+      for (const member of symbolsCalled(module, name)) {
+        const { name: qualified, memberOf, parent } = symbolOf(member);
+        if (memberOf !== undefined) {
+          if (await this.#names(module, memberOf, owner, depth)) outside.push(member);
+        } else if (qualified === `${ownerName}.${name}`) {
+          const isOwn =
+            module === owner.module
+              ? visibility !== 'local' || parent === owner.position
+              : parent !== undefined && isSameSymbol({ module, position: parent }, owner);
+          if (isOwn) inside.push(member);
+        }
+      }
+    }
+    // A method that the body declares is the one that is defined outside it.
+    return inside.some((member) => symbolOf(member).arity) ? inside : [...inside, ...outside];
+  }
+
+  async #inherited(owner: SymbolRef, step: string, depth: number): Promise<Value | undefined> {
+    let inherited: Value | undefined;
+    for (const [module, chain] of await this.#bases(owner, depth)) {
+      const base = await this.#evaluation.evaluate(module, chain, depth);
+      // Bases branch, so a cycle among them must end sooner than a plain one.
+      const found =
+        'module' in base && depth < MAX_DEPTH
+          ? await this.find(base, step, depth + 4)
+          : await this.#evaluation.step(base, step, depth + 4);
+      if (found && ('module' in found || found.is === 'module')) return found;
+      if (inherited?.is !== 'unknown') inherited = found ?? inherited;
+    }
+    return inherited;
+  }
+
+  async #bases(type: SymbolRef, depth: number): Promise<[Module, Chain][]> {
+    const bases: [Module, Chain][] = [];
+    for (const module of await this.#filesOf(type)) {
+      const namesakes = symbolOf(type).isOpen ? symbolsCalled(module, shortNameOf(type)) : [type];
+      for (const part of namesakes.filter((ref) => isSameSymbol(ref, type))) {
+        for (const base of symbolOf(part).bases ?? []) bases.push([module, base]);
+      }
+      for (const [extended, base] of module.extensions ?? []) {
+        if (await this.#names(module, extended, type, depth)) bases.push([module, base]);
+      }
+    }
+    return bases;
+  }
+
+  async #filesOf(type: SymbolRef): Promise<Module[]> {
+    if (!symbolOf(type).isOpen) return [type.module];
+    return this.#reader.modules(await this.#reader.filesWith('defines', [shortNameOf(type)]));
+  }
+
+  async #names(module: Module, chain: Chain, type: SymbolRef, depth: number): Promise<boolean> {
+    if (!chain.endsWith(`.${shortNameOf(type)}`) && !chain.startsWith(':')) return false;
+    const value = await this.#evaluation.evaluate(module, chain, depth + 1);
+    return value.is === 'symbol' && isSameSymbol(value, type);
+  }
+}

@@ -1,0 +1,155 @@
+import type { CodeIndex } from '../code-index.js';
+import { type Chain, INSTANCE, splitOverload } from '../languages/chain.js';
+import { WHOLE_MODULE } from '../languages/facts.js';
+import { EXTERNAL, NAMESPACE } from '../store/targets.js';
+import { FactsReader, type Module } from './facts-reader.js';
+import type { Members } from './members.js';
+import {
+  choose,
+  type Evaluation,
+  foreign,
+  isType,
+  MAX_DEPTH,
+  type ModuleValue,
+  namespaceOf,
+  symbolOf,
+  type SymbolRef,
+  symbolsCalled,
+  unknown,
+  type Value,
+} from './values.js';
+
+/** Looks names up in files, in namespaces, and outwards from a place in a file. */
+export class Names {
+  readonly #index: CodeIndex;
+  readonly #reader: FactsReader;
+  readonly #evaluation: Evaluation;
+  readonly #members: Members;
+  readonly #exports = new Map<string, Value | undefined>();
+
+  constructor(index: CodeIndex, evaluation: Evaluation, members: Members) {
+    this.#index = index;
+    this.#reader = FactsReader.of(index);
+    this.#evaluation = evaluation;
+    this.#members = members;
+  }
+
+  async imported(module: Module, position: number): Promise<Value> {
+    const path = module.targets[position] ?? '/';
+    if (path.startsWith(NAMESPACE)) {
+      if (!(await this.#reader.hasNamespace(path))) return foreign;
+    } else if (path.startsWith('/')) {
+      return path === EXTERNAL ? foreign : unknown;
+    }
+    return { is: 'module', path, from: module.path };
+  }
+
+  async inModule(module: ModuleValue, step: string, depth: number): Promise<Value> {
+    if (step === INSTANCE) return unknown;
+    const found = await this.export(module, step, depth);
+    if (found) return found;
+    if (module.path.startsWith(NAMESPACE)) return this.#missing(step);
+    // CommonJS: the default export is the module's value, and that value's members are its exports.
+    const whole = await this.export(module, WHOLE_MODULE, depth);
+    if (step === 'default') return whole ?? module;
+    return whole ? this.#evaluation.step(whole, step, depth + 1) : unknown;
+  }
+
+  /** A name as seen from inside a symbol: its types' members, the file's names, then what the file opens. */
+  async inScope(module: Module, inside: number | undefined, step: string, depth: number): Promise<Value> {
+    for (let position = inside; position !== undefined; position = module.symbols[position]?.parent) {
+      const around = { module, position };
+      const { kind, memberOf } = symbolOf(around);
+      const type =
+        isType(around) || kind === 'namespace' ? around : memberOf && (await this.#members.ownerOf(around, depth));
+      const member = type ? await this.#members.find(type, step, depth) : undefined;
+      if (member && member.is !== 'unknown') return member;
+    }
+    const [name] = splitOverload(step);
+    const own = await this.#bound(module, step, depth);
+    if (own) return own;
+    // Where modules need no import to be named, the name is its own specifier.
+    const position = module.imports.findIndex(({ specifier, kind }) => specifier === name && kind === 'optional');
+    const named = position === -1 ? undefined : await this.imported(module, position);
+    if (named?.is === 'module') return named;
+    return (await this.firstOf(module, module.opens, step, depth)) ?? named ?? this.#missing(step);
+  }
+
+  async export(source: ModuleValue, step: string, depth: number): Promise<Value | undefined> {
+    const { path } = source;
+    const key = `${path}\0${step}`;
+    if (this.#exports.has(key) || depth > MAX_DEPTH) return this.#exports.get(key);
+    // While this is worked out, a cycle finds only the submodule: `from . import x` in a package's own file.
+    const submodule = await this.#submodule(source, splitOverload(step)[0]);
+    this.#exports.set(key, submodule);
+    const value = path.startsWith(NAMESPACE)
+      ? await this.#inNamespace(path, step)
+      : await this.#inFile(path, step, depth);
+    this.#exports.set(key, value ?? submodule);
+    return value ?? submodule;
+  }
+
+  /** The first of `sources`, which are modules or types, that has the name. */
+  async firstOf(module: Module, sources: Chain[], step: string, depth: number): Promise<Value | undefined> {
+    for (const chain of sources) {
+      const source = await this.#evaluation.evaluate(module, chain, depth);
+      const value =
+        source.is === 'module'
+          ? await this.export(source, step, depth + 1)
+          : source.is === 'symbol' && (await this.#members.find(source, step, depth + 1));
+      if (value && (source.is === 'module' || value.is !== 'unknown')) return value;
+    }
+    return undefined;
+  }
+
+  async #inFile(path: string, step: string, depth: number): Promise<Value | undefined> {
+    const module = await this.#reader.module(path);
+    if (!module) return undefined;
+    const own = await this.#bound(module, step, depth);
+    return own ?? (step === 'default' ? undefined : this.firstOf(module, module.reexports, step, depth));
+  }
+
+  async #bound(module: Module, step: string, depth: number): Promise<Value | undefined> {
+    const [name, count] = splitOverload(step);
+    const chain = module.exports.findLast(([exported]) => exported === name)?.[1];
+    if (chain === undefined) return undefined;
+    const value = await this.#evaluation.evaluateAfresh(module, chain, depth + 1);
+    return value.is === 'symbol' && value.module === module && symbolOf(value).arity
+      ? (choose(symbolsCalled(module, name).filter(isTopLevel), count) ?? value)
+      : value;
+  }
+
+  async #inNamespace(namespace: string, step: string): Promise<Value | undefined> {
+    const [name, count] = splitOverload(step);
+    const parts = new Set(await this.#reader.partsOf(namespace));
+    const paths = (await this.#reader.filesWith('defines', [name])).filter((path) => parts.has(path));
+    const namesakes = (await this.#reader.modules(paths)).flatMap((module) => symbolsCalled(module, name));
+    return choose(
+      namesakes.filter((ref) => isTopLevel(ref) && namespaceOf(ref) === namespace),
+      count,
+    );
+  }
+
+  /** A name that was not found is foreign only if no file defines it. */
+  async #missing(step: string): Promise<Value> {
+    const [name] = splitOverload(step);
+    const modules = await this.#reader.modules(await this.#reader.filesWith('defines', [name]));
+    return modules.some((module) => symbolsCalled(module, name).length > 0) ? unknown : foreign;
+  }
+
+  async #submodule({ path, from }: ModuleValue, name: string): Promise<Value | undefined> {
+    const language = this.#index.languages.forPath(from);
+    if (path.startsWith(NAMESPACE)) {
+      const inner = `${path}${name}/`;
+      const exists = language?.nestsNamespaces && (await this.#reader.hasNamespace(inner));
+      return exists ? { is: 'module', path: inner, from } : undefined;
+    }
+    const found = language?.submodulePaths?.(path, name).find((candidate) => this.#index.snapshot.files.has(candidate));
+    return found === undefined ? undefined : { is: 'module', path: found, from };
+  }
+}
+
+function isTopLevel(ref: SymbolRef): boolean {
+  const { parent, memberOf } = symbolOf(ref);
+  return parent === undefined && memberOf === undefined;
+}
