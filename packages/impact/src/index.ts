@@ -1,3 +1,5 @@
+export { toMermaid } from './blast-radius-mermaid.js';
+export { type BlastRadius, blastRadius, type BlastRadiusOptions, type CallerNode } from './blast-radius.js';
 export {
   diffSource,
   isSubsequence,

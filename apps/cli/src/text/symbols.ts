@@ -1,8 +1,9 @@
 import type { OperationResult } from '@tg/agent';
-import { columns, location, omission, section } from './layout.js';
+import { columns, count, location, omission, section } from './layout.js';
 import { type Line, style } from './spans.js';
 
 type Definitions = OperationResult<'defs'>['definitions'];
+type Site = OperationResult<'callers'>['callers'][number] & { kind?: string };
 type Gaps = OperationResult<'index'>['resolution_gaps'];
 
 export function definitionLines(definitions: Definitions, omitted = 0): Line[] {
@@ -12,6 +13,16 @@ export function definitionLines(definitions: Definitions, omitted = 0): Line[] {
     end_line > start_line && style.dim(`lines ${start_line}-${end_line}`),
   ]);
   return [...columns(rows), omission(omitted)];
+}
+
+export function siteSection(noun: string, sites: readonly Site[], omitted: number): Line[] {
+  const rows = sites.map(({ file, line, kind, symbol, text }) => [
+    location(file, line),
+    ...(kind ? [kind] : []),
+    symbol,
+    style.dim(text),
+  ]);
+  return section(count(sites.length + omitted, noun), [...columns(rows), omission(omitted)]);
 }
 
 export function gapSection(gaps: Gaps, omitted = 0): Line[] {

@@ -1,0 +1,26 @@
+import { findReferences, USE_KINDS, withIndex } from '@tg/index';
+import * as z from 'zod';
+import { bounded, boundedLists } from '../bounded.js';
+import { limit, workLimits } from '../fields.js';
+import { callSite, definition, gap, noTypeCheck, symbolFields, toSymbolQuery } from '../index-schemas.js';
+import { defineOperation } from '../operation.js';
+
+const site = callSite.extend({ kind: z.enum(USE_KINDS) });
+
+export default defineOperation({
+  name: 'refs',
+  summary: 'List every use of a symbol across the repository',
+  input: { ...symbolFields, no_type_check: noTypeCheck, limit: limit(200), ...workLimits },
+  output: z.object({
+    symbol: z.string(),
+    ...boundedLists({ definitions: definition, references: site, possible_references: site, resolution_gaps: gap }),
+  }),
+  run(input, context) {
+    const query = toSymbolQuery(input, context);
+    return withIndex(context.repository, context.work, async (index) => ({
+      symbol: query.symbol,
+      ...bounded({ ...(await findReferences(index, query, { checkTypes: !input.no_type_check })) }, input.limit),
+      ...index.status.incomplete,
+    }));
+  },
+});
