@@ -2,9 +2,10 @@ import { compareText, isWithin } from '@tg/core';
 import { sql } from 'drizzle-orm';
 import { categoryOf } from '../categories.js';
 import type { CodeIndex } from '../code-index.js';
-import type { SymbolKind } from '../languages/facts.js';
+import type { SymbolFact, SymbolKind } from '../languages/facts.js';
 import { files, imports } from '../store/schema.js';
 import { FactsReader } from './facts-reader.js';
+import { importedBy } from './import-graph.js';
 
 export interface RankedFile {
   file: string;
@@ -22,22 +23,14 @@ export interface MappedFile extends RankedFile {
 /** The parsed files in scope. Source that defines something comes first, and then the most imported. */
 export async function rankFiles(index: CodeIndex): Promise<RankedFile[]> {
   const parsed = await index.rowsByFile<[number]>(sql`id, symbols`, sql`FROM ${files} WHERE state = 'parsed'`);
-  const edges = await index.rowsByFile<[string]>(
-    sql`file_id, target`,
-    sql`FROM (SELECT DISTINCT file_id, target FROM ${imports} WHERE target NOT LIKE '/%')`,
-  );
-  const importers = new Map<string, number>();
-  for (const [file, target] of edges) {
-    if (categoryOf(file) === 'source') importers.set(target, (importers.get(target) ?? 0) + 1);
-  }
+  const importers = await countImporters(index);
   return parsed
     .filter(([file]) => isWithin(index.repository.scope, file))
     .map(([file, symbols]) => ({
       file,
       symbols,
       isCore: symbols > 0 && categoryOf(file) === 'source',
-      // Where a folder is the unit of import, each of its files is imported with it.
-      importers: (importers.get(file) ?? 0) + (importers.get(file.replace(/[^/]*$/, '')) ?? 0),
+      importers: importers.get(file) ?? 0,
     }))
     .toSorted(
       (a, b) =>
@@ -49,21 +42,33 @@ export async function rankFiles(index: CodeIndex): Promise<RankedFile[]> {
     .map((ranked) => ({ file: ranked.file, importers: ranked.importers }));
 }
 
+/** Importing a namespace counts for each file that is part of it. */
+async function countImporters(index: CodeIndex): Promise<Map<string, number>> {
+  const edges = await index.rowsByFile<[target: string, isPart: number]>(
+    sql`file_id, target, is_part`,
+    sql`FROM (SELECT DISTINCT file_id, target, kind = 'part' AS is_part FROM ${imports} WHERE kind <> 'optional')`,
+  );
+  const counts = new Map<string, number>();
+  const add = (target: string, amount = 0) => counts.set(target, (counts.get(target) ?? 0) + amount);
+  for (const [file, target, isPart] of edges) if (!isPart && categoryOf(file) === 'source') add(target, 1);
+  for (const [file, namespace, isPart] of edges) if (isPart) add(file, counts.get(namespace));
+  return counts;
+}
+
 export async function mapFiles(index: CodeIndex, ranked: readonly RankedFile[]): Promise<MappedFile[]> {
-  const modules = await FactsReader.of(index).modules(ranked.map(({ file }) => file));
-  const importers = new Map(ranked.map((each) => [each.file, each.importers]));
-  return modules.map(({ path, symbols, targets }) => ({
-    file: path,
-    importers: importers.get(path) ?? 0,
-    symbols: symbols
+  const reader = FactsReader.of(index);
+  const mapped: MappedFile[] = [];
+  for (const { file, importers } of ranked) {
+    const symbols = ((await reader.module(file))?.symbols ?? [])
       .filter(({ visibility }) => visibility !== 'local')
-      .toSorted(
-        (a, b) =>
-          Number(a.parent !== undefined) - Number(b.parent !== undefined) ||
-          Number(a.visibility === 'private') - Number(b.visibility === 'private') ||
-          b.end - b.start - (a.end - a.start),
-      )
-      .map(({ name, kind, line }) => ({ name, kind, line })),
-    imports: [...new Set(targets.filter((target) => !target.startsWith('/')))].toSorted(),
-  }));
+      .toSorted(byProminence)
+      .map(({ name, kind, line }) => ({ name, kind, line }));
+    mapped.push({ file, importers, symbols, imports: [...(await importedBy(index, [file]))].toSorted() });
+  }
+  return mapped;
+}
+
+function byProminence(a: SymbolFact, b: SymbolFact): number {
+  const tier = ({ name, visibility }: SymbolFact) => (name.includes('.') ? 2 : 0) + (visibility === 'private' ? 1 : 0);
+  return tier(a) - tier(b) || b.end - b.start - (a.end - a.start);
 }
