@@ -28,10 +28,10 @@ export async function computedUses(index: CodeIndex, target: SymbolRef): Promise
 
 /** `receiver[name]`, where the receiver has the target as a member, or is a base of the target's class. */
 async function computedMembers(index: CodeIndex, target: SymbolRef): Promise<Gap[]> {
-  const { parent } = symbolOf(target);
   const reader = FactsReader.of(index);
   const evaluator = new Evaluator(index);
-  const bases = parent === undefined ? [] : await evaluator.ancestors({ module: target.module, position: parent });
+  const owner = await evaluator.members.ownerOf(target);
+  const bases = owner ? await evaluator.members.ancestors(owner) : [];
   const names = async (module: Module, chain: Chain, symbols: SymbolRef[]) => {
     const value = await evaluator.evaluate(module, chain);
     return 'position' in value && symbols.some((symbol) => isSameSymbol(symbol, value));

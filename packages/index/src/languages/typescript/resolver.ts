@@ -88,7 +88,7 @@ export function entryPoints(root: string, files: Manifest): string[] {
     const commands = typeof bin === 'object' ? Object.values(bin ?? {}) : [bin];
     return [entrySources(owner, String(name)), ...commands.map(sourcesOf)].flatMap((candidates) => {
       const found = candidates.map((candidate) => resolve(childOf(owner.folder, 'package.json'), candidate));
-      return found.find((resolution) => typeof resolution === 'object')?.target ?? [];
+      return found.find((each) => typeof each === 'object' && 'target' in each)?.target ?? [];
     });
   });
 }
