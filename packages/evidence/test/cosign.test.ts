@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { discoverRepository, takeSnapshot } from '@tg/core';
-import { createFolder, createRepository } from '@tg/testing';
+import { createFolder, createRepository, skipOutsideCi } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { RECEIPT_PREDICATE_TYPE, sealStatement, treeSubject } from '../src/index.js';
-import { createKey, editPayload, RECEIPT, skipOutsideCi } from './support.js';
+import { createKey, editPayload, RECEIPT } from './support.js';
 
 const rejected = (cause: RegExp) => ({ status: 1, stderr: expect.stringMatching(cause) });
 

@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { CommandLimits } from '@tg/core';
-import { createFolder, type Files } from '@tg/testing';
+import { createFolder, type Files, skipOutsideCi } from '@tg/testing';
 import type { TestContext } from 'vitest';
 import { probeSandbox, runSandboxed, type SandboxLayout } from '../src/index.js';
-import { skipOutsideCi } from './support.js';
 
 export const LIMITS = { timeoutMs: 60_000, maxOutputBytes: 2 ** 20 };
 export const NODE_FOLDER = dirname(process.execPath);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { temporaryFolder } from '@tg/testing';
-import { expect, type TestContext } from 'vitest';
+import { expect } from 'vitest';
 import {
   type Envelope,
   generateKeyFile,
@@ -40,10 +40,4 @@ export function editPayload(envelope: Envelope, before: string, after: string): 
 
 export function refusal(code: string, message: string) {
   return expect.objectContaining({ code, message: expect.stringContaining(message) });
-}
-
-/** Skips for a missing tool, except in CI, which must have them all. */
-export function skipOutsideCi({ skip }: Pick<TestContext, 'skip'>, reason: string): never {
-  if (process.env['CI'] === 'true') throw new Error(reason);
-  return skip(reason);
 }

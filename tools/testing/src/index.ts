@@ -4,7 +4,7 @@ import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-export { linkRunners, requirePytest, usePytest } from './runners.js';
+export { linkRunners, requirePytest, skipOutsideCi, usePytest } from './runners.js';
 
 /** File contents by path; null deletes. */
 export type Files = Record<string, string | Uint8Array | null>;

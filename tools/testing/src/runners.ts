@@ -18,16 +18,19 @@ export function linkRunners(project: Project): Project {
   return project;
 }
 
+/** Skips the test for want of a tool, or fails it when CI=true. */
+export function skipOutsideCi({ skip }: Pick<TestContext, 'skip'>, reason: string): never {
+  if (process.env['CI'] === 'true') throw new Error(reason);
+  return skip(reason);
+}
+
 let python: string | undefined;
 
 /** The real path of a Python that has pytest. Skips the test when there is none, or fails it when CI=true. */
-export function requirePytest({ skip }: Pick<TestContext, 'skip'>): string {
+export function requirePytest(context: Pick<TestContext, 'skip'>): string {
   const probe = ['-s', '-c', 'import sys, pytest; print(sys.executable)'];
   python ??= spawnSync('python3', probe, { encoding: 'utf8' }).stdout?.trim() ?? '';
-  if (python !== '') return python;
-  const reason = 'This test needs python3 with pytest on PATH.';
-  if (process.env['CI'] === 'true') throw new Error(reason);
-  return skip(reason);
+  return python || skipOutsideCi(context, 'This test needs python3 with pytest on PATH.');
 }
 
 /** Puts that Python first on a project's PATH. A version manager's shim would not work with its fresh HOME. */
