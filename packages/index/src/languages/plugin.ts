@@ -24,8 +24,12 @@ export interface LibraryMethods {
   item?: readonly string[];
   /** On a collection: a sequence of its items. */
   items?: readonly string[];
-  /** A value of the receiver's type, unless the repository defines the method. */
+  /** On a collection: one like it. */
   same?: readonly string[];
+  /** On a type that does not define the method itself: a value of that type. */
+  derived?: readonly string[];
+  /** The member by which a type of the repository names the type of its items. */
+  itemType?: string;
 }
 
 export interface LanguagePlugin extends Plugin {

@@ -4,9 +4,10 @@ import { go } from './go/index.js';
 import { java } from './java/index.js';
 import type { LanguagePlugin, Parser } from './plugin.js';
 import { python } from './python/index.js';
+import { rust } from './rust/index.js';
 import { typescript } from './typescript/index.js';
 
-export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python, go, java];
+export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python, go, java, rust];
 
 export class Languages extends Registry<LanguagePlugin> {
   readonly #byExtension = new Map<string, LanguagePlugin>();

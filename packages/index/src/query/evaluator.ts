@@ -88,7 +88,7 @@ export class Evaluator implements Evaluation {
     if (step === SUPER) return { ...value, is: 'super' };
     const member = await this.members.find(value, step, depth);
     if (member && member.is !== 'unknown') return member;
-    if (!this.#library(value.module)?.same?.includes(splitOverload(step)[0]) || member) return unknown;
+    if (!this.#library(value.module)?.derived?.includes(splitOverload(step)[0])) return unknown;
     return { is: 'function', returns: isType(value) ? { ...value, is: 'instance' } : value };
   }
 
@@ -126,8 +126,11 @@ export class Evaluator implements Evaluation {
 
   async #item(value: Value, step: string, depth: number): Promise<Value> {
     if (value.is === 'collection') return value.isMapping && step === EACH ? unknown : value.item;
-    const held = 'module' in value && symbolOf(value).value;
-    return held ? this.step(await this.evaluate(value.module, held, depth), step, depth + 1) : unknown;
+    if (!('module' in value)) return unknown;
+    const held = symbolOf(value).value;
+    if (held) return this.step(await this.evaluate(value.module, held, depth), step, depth + 1);
+    const itemType = step === ITEM && this.#library(value.module)?.itemType;
+    return itemType ? this.step(await this.step(value, itemType, depth + 1), INSTANCE, depth + 1) : unknown;
   }
 
   #library({ path }: Module) {

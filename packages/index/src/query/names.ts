@@ -130,9 +130,10 @@ export class Names {
     );
   }
 
-  /** A name that was not found is foreign only if no file defines it. */
+  /** A name that was not found is foreign only if it looks like a type's, and no file defines it. */
   async #missing(step: string): Promise<Value> {
     const [name] = splitOverload(step);
+    if (!/^\p{Lu}/u.test(name)) return unknown;
     const modules = await this.#reader.modules(await this.#reader.filesWith('defines', [name]));
     return modules.some((module) => symbolsCalled(module, name).length > 0) ? unknown : foreign;
   }

@@ -2,7 +2,6 @@ import { compareText } from '@tg/core';
 import type { CodeIndex } from '../code-index.js';
 import { type Chain, lastStep, overload } from '../languages/chain.js';
 import { type UseKind, WHOLE_MODULE } from '../languages/facts.js';
-import { NAMESPACE } from '../store/targets.js';
 import { Evaluator, isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from './evaluator.js';
 import { FactsReader, type Module } from './facts-reader.js';
 
@@ -181,15 +180,20 @@ class ReferenceSearch {
     return names.has(last.startsWith('@') ? WHOLE_MODULE : last);
   }
 
-  /** A global, or a name taken straight from a module or namespace that was not found or may have more files. */
+  /** A global, or a plain path of names in which a module, or a name in one, was not found. */
   async #isUnboundName(module: Module, chain: Chain, value: Value): Promise<boolean> {
     if (symbolOf(this.#target).visibility === 'local') return false;
     if (value.is === 'unbound') return true;
-    if (value.is !== 'unknown' || !NAMED_PATH.test(chain)) return false;
-    const source = await this.#evaluator.evaluate(module, chain.slice(0, chain.lastIndexOf('.')));
+    return value.is === 'unknown' && NAMED_PATH.test(chain) && this.#isLostInLookup(module, chain);
+  }
+
+  async #isLostInLookup(module: Module, chain: Chain): Promise<boolean> {
+    if (!chain.includes('.')) return true;
+    const prefix = chain.slice(0, chain.lastIndexOf('.'));
+    const source = await this.#evaluator.evaluate(module, prefix);
     return source.is === 'unknown'
-      ? !/^[@~]\d*\.\w+\./.test(chain)
-      : source.is === 'scope' || (source.is === 'module' && source.path.startsWith(NAMESPACE));
+      ? this.#isLostInLookup(module, prefix)
+      : source.is === 'scope' || source.is === 'module';
   }
 
   readonly #followed = new Set<string>();

@@ -93,6 +93,11 @@ export class Extractor {
     return this.text(node);
   }
 
+  /** The text of the attributes before a declaration. */
+  attributesOf(node: SyntaxNode): string {
+    return this.#source.slice(this.#attributeStarts.get(node) ?? node.start, node.start);
+  }
+
   visit(node: SyntaxNode | undefined, block: Block, use = READ): Chain {
     if (!node?.isNamed || node.isRead) return UNKNOWN;
     const rule = this.#rules.get(node.type);

@@ -1,0 +1,20 @@
+import type { LanguagePlugin } from '../plugin.js';
+import { words } from '../toolkit/select.js';
+
+export const rust: LanguagePlugin = {
+  name: 'rust',
+  version: 1,
+  extensions: ['.rs'],
+  loadParser: async () => (await import('./grammar.js')).loadParser(),
+  loadResolver: async (root, files) => (await import('./resolver.js')).createResolver(root, files),
+  affectsResolution: (path) => /(^|\/)(Cargo\.toml|lib\.rs|main\.rs)$/.test(path),
+  hasNominalTypes: true,
+  library: {
+    item: words('borrow borrow_mut expect unwrap unwrap_or unwrap_or_default unwrap_or_else'),
+    items: words('first get get_mut last next pop values values_mut'),
+    same: words(`as_mut as_ref as_slice clone cloned copied drain filter into_iter iter iter_mut lock map_err ok
+      ok_or ok_or_else read rev take to_owned write`),
+    derived: words('clone default to_owned'),
+    itemType: 'Output',
+  },
+};
