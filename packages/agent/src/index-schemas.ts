@@ -25,6 +25,7 @@ export const definition = z.object({
   line: z.int(),
   start_line: z.int(),
   end_line: z.int(),
+  signature: z.string().optional(),
 });
 
 export const gap = z.object({ file: z.string(), reason: z.enum(GAP_REASONS), detail: z.string() });

@@ -5,6 +5,7 @@ import type { CodeIndex } from '../code-index.js';
 import { IndexError } from '../errors.js';
 import { shortName, type SymbolKind } from '../languages/facts.js';
 import { facts, files } from '../store/schema.js';
+import { signatureOf } from '../text/signature.js';
 import { isSameSymbol, symbolOf, type SymbolRef } from './evaluator.js';
 import { FactsReader } from './facts-reader.js';
 import { nameGaps } from './gaps.js';
@@ -23,6 +24,8 @@ export interface Definition {
   line: number;
   start_line: number;
   end_line: number;
+  /** The declaration up to its body, on one line. Only `findDefinitions` reads it from the source. */
+  signature?: string;
 }
 
 export function definitionOf(ref: SymbolRef): Definition {
@@ -73,7 +76,14 @@ export async function meantSymbols(index: CodeIndex, query: SymbolQuery): Promis
 }
 
 export async function findDefinitions(index: CodeIndex, query: SymbolQuery): Promise<Definition[]> {
-  return (await requireSymbols(index, query)).map(definitionOf);
+  const definitions: Definition[] = [];
+  for (const ref of await requireSymbols(index, query)) {
+    definitions.push({
+      ...definitionOf(ref),
+      signature: signatureOf(symbolOf(ref), await index.lines(ref.module.path)),
+    });
+  }
+  return definitions;
 }
 
 /** The symbols that one file defines, in order. */
