@@ -11,7 +11,15 @@ test('an arrow function in a constant is a definition with callers', async () =>
     f(); // <- call
   `);
   expect(await code.ask((index) => findDefinitions(index, { symbol: 'f' }))).toEqual([
-    { name: 'f', kind: 'function', file: 'a.ts', line: 1, start_line: 1, end_line: 1 },
+    {
+      name: 'f',
+      kind: 'function',
+      file: 'a.ts',
+      line: 1,
+      start_line: 1,
+      end_line: 1,
+      signature: 'export const f = ()',
+    },
   ]);
   await code.expectCallers('f');
 });
