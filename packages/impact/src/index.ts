@@ -26,4 +26,5 @@ export { runSuite } from './runners/run.js';
 export { type LoadError, type Report, type SuiteRun, suiteRunSchema, type TestResult } from './runners/schema.js';
 export { type StagedTree, type StageOptions, stageTree } from './runners/stage.js';
 export type { Access, Execute, Launch, LaunchContext, RunnerPlugin, RunOptions, TestSuite } from './runners/types.js';
-export { selectTests, type TestSelection, wholeSuite } from './select-tests.js';
+export { selectTests } from './select-tests/select.js';
+export { type ChangedFile, type TestSelection, wholeSuite } from './select-tests/types.js';

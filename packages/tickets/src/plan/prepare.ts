@@ -43,7 +43,9 @@ export async function validationCommands(
   const selections = await selectTests(
     index,
     detected,
-    spans.map(({ file }) => file),
+    spans.map(({ file, symbol }) => ({ path: file, ...(symbol !== null && { symbols: [symbol] }) })),
   );
-  return [...selections, ...commands.map(wholeSuite)].map((selection) => commandText(selection, index.repository));
+  return [...selections, ...commands.map((suite) => wholeSuite(suite, 'it is a declared command'))].map((selection) =>
+    commandText(selection, index.repository),
+  );
 }

@@ -109,7 +109,7 @@ export async function validate(plan: ValidationPlan, options: EditOptions): Prom
           head,
           harness.map(({ path }) => path),
         ),
-        { suite: own, files },
+        { ...selection, suite: own, files },
       ),
     );
     validation.new_tests.push(

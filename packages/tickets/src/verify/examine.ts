@@ -64,12 +64,8 @@ async function chooseTests(
   const needsAll = isWhole || edits.some(({ role }) => role === 'config');
   return [
     ...(needsAll
-      ? detected.map(wholeSuite)
-      : await selectTests(
-          index,
-          detected,
-          edits.map(({ path }) => path),
-        )),
-    ...commands.map(wholeSuite),
+      ? detected.map((suite) => wholeSuite(suite, isWhole ? 'the policy asks for all tests' : 'configuration changed'))
+      : await selectTests(index, detected, edits)),
+    ...commands.map((suite) => wholeSuite(suite, 'it is a declared command')),
   ];
 }

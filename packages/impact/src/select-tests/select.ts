@@ -1,15 +1,6 @@
 import { categoryOf, type CodeIndex, importingNothing, loadersOf, opaqueLoaders } from '@tg/index';
-import type { TestSuite } from './runners/types.js';
-
-export interface TestSelection {
-  suite: TestSuite;
-  /** Undefined means the whole suite. */
-  files: string[] | undefined;
-}
-
-export function wholeSuite(suite: TestSuite): TestSelection {
-  return { suite, files: undefined };
-}
+import type { TestSuite } from '../runners/types.js';
+import { type ChangedFile, type TestSelection, wholeSuite } from './types.js';
 
 /**
  * The test files that load any of `changed`, at any distance, and those that could load anything.
@@ -18,10 +9,10 @@ export function wholeSuite(suite: TestSuite): TestSelection {
 export async function selectTests(
   index: CodeIndex,
   suites: readonly TestSuite[],
-  changed: readonly string[],
+  changed: readonly ChangedFile[],
 ): Promise<TestSelection[]> {
-  const everything = suites.map(wholeSuite);
-  const relevant = changed.filter((path) => !['docs', 'changelog'].includes(categoryOf(path)));
+  const everything = suites.map((suite) => wholeSuite(suite, 'imports cannot tell which tests the change reaches'));
+  const relevant = changed.map(({ path }) => path).filter((path) => !['docs', 'changelog'].includes(categoryOf(path)));
   const isTraceable = (path: string) => index.snapshot.files.has(path) && index.languages.forPath(path) !== undefined;
   if (suites.length === 0 || index.status.incomplete || !relevant.every(isTraceable)) return everything;
 
@@ -41,8 +32,14 @@ export async function selectTests(
     // A test that imports nothing from the repository reaches it some other way.
     const blind = new Set(await importingNothing(index, tests));
     const files = tests.filter((path) => affected.has(path) || opaque.has(path) || blind.has(path));
-    if (reachedConfig.length > 0 || files.length === tests.length) selections.push(wholeSuite(suite));
-    else if (files.length > 0) selections.push({ suite, files: files.toSorted() });
+    if (reachedConfig.length > 0 || files.length === tests.length)
+      selections.push(wholeSuite(suite, 'every test may load a changed file'));
+    else if (files.length > 0)
+      selections.push({
+        suite,
+        files: files.toSorted(),
+        reasons: new Map(files.map((path) => [path, 'may load a changed file'])),
+      });
   }
   return isCovered ? selections : everything;
 }
