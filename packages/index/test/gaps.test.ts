@@ -1,3 +1,4 @@
+import { discoverRepository, takeSnapshot } from '@tg/core';
 import { createFolder } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { findCallers, findDefinitions, summarizeIndex } from '../src/index.js';
@@ -27,6 +28,22 @@ test.each<[string, string, string | Uint8Array, string]>([
   expect(gapsOf(await ask(project, (index) => findCallers(index, { symbol: 'target' })))).toEqual([
     `${file} ${reason}`,
   ]);
+});
+
+test('a file that cannot be read is named, and the answer is incomplete', async () => {
+  const project = createFolder({ ...DEFINITION, 'b.ts': `${IMPORT} target();` });
+  const snapshot = await takeSnapshot(discoverRepository(project.root, project.env), {});
+  project.write({ 'b.ts': null });
+  expect(await ask(project, async (index) => index.status.incomplete, { snapshot })).toMatchObject({
+    incomplete_reason_class: 'unreadable_path',
+    incomplete_reason: expect.stringContaining('b.ts'),
+  });
+});
+
+test('a file too deep for the type checker leaves its uses listed', async () => {
+  const nested = `${'() =>\n'.repeat(900)}[new A()][0].run();`;
+  const { callers, possible_callers } = await fixture(`//- a.ts\nclass A { run() {} }\n${nested}`).callers('A.run');
+  expect([...callers, ...possible_callers]).toMatchObject([{ line: 902 }]);
 });
 
 test('a long file that only looks deep is read', async () => {

@@ -83,3 +83,39 @@ test('after any edits, renames, deletions and branch switches, the index answers
     ),
     { seed: 4, numRuns: 20 },
   ));
+
+const TYPED_WRITE = fc.oneof(
+  fc.tuple(
+    fc.constantFrom('pick.ts', 'pick/index.ts', 'more.ts'),
+    fc.constantFrom(
+      ...['A', 'B'].flatMap((type) => [
+        `import { A, B } from 'alias';\nexport const all = () => [new ${type}()];\n`,
+        `import { A, B } from 'alias';\nexport function all(): A[] { return [new ${type}()]; }\n`,
+      ]),
+      "export * from './more';\n",
+    ),
+  ),
+  fc.tuple(fc.constant('tsconfig.json'), TSCONFIG),
+);
+
+test('so do the stored answers of the type checker', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(TYPED_WRITE, { minLength: 5, maxLength: 5 }), async (writes) => {
+      const classes = 'export class A { run() {} }\nexport class B { run() {} }\n';
+      const files: Record<string, string> = {
+        'a.ts': classes,
+        'b.ts': classes,
+        'tsconfig.json': '{ "compilerOptions": { "paths": { "alias": ["./a"] } } }',
+        'pick/index.ts': "import { A } from 'alias';\nexport const all = () => [new A()];\n",
+        'main.ts': "import { all } from './pick';\nall().map((each) => each.run());\n",
+      };
+      const project = createFolder(files);
+      const uses = (index: CodeIndex) => findReferences(index, { symbol: 'A.run', file: 'a.ts' });
+      await ask(project, uses);
+      for (const [path, text] of writes) {
+        files[path] = text;
+        expect(await ask(project.write(files), uses)).toEqual(await ask(createFolder(files), uses));
+      }
+    }),
+    { seed: 4, numRuns: 3 },
+  ));

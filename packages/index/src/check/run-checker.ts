@@ -69,10 +69,9 @@ function usesOf(checker: Checker, { file, name }: Question, modules: Map<string,
     return checker
       .usesOf(file, name)
       .map(({ line, isCall, declarations }) => [line, isCall, declarations?.map(toMember) ?? null]);
-  } catch (error) {
-    // Types that overflow the checker's stack settle nothing.
-    if (error instanceof RangeError) return [];
-    throw error;
+  } catch {
+    // Odd code can overflow a compiler's stack or trip its assertions. Its uses then stay possible.
+    return [];
   }
 }
 
