@@ -14,6 +14,8 @@ export const FOREIGN: Chain = '!';
 export const CALL = '()';
 export const SUPER = '^';
 export const FILE_SCOPE: Chain = '~';
+/** As a whole chain: an instance of whichever class a method was called on. */
+export const RECEIVER: Chain = '<receiver>';
 /** A value of exactly this type, so that a foreign type's members are foreign. */
 export const INSTANCE = '<>';
 /** What indexing or unwrapping a collection gives. */

@@ -44,7 +44,7 @@ export async function findCallers(
   query: SymbolQuery,
   { checkTypes = true }: CheckOptions = {},
 ): Promise<Callers> {
-  const targets = await meantSymbols(index, query);
+  const targets = withoutHiddenFields(await meantSymbols(index, query));
   const searches = await searchReferences(index, targets, { checkTypes }, isCall);
   const calls = searches.map(({ target, references }) => references.filter((use) => isCall(use, target)));
   const escaping = searches.filter(({ target }, i) => {
@@ -75,6 +75,12 @@ export async function findReferences(
     possible_references: possible,
     resolution_gaps: await gapsOf(index, query, searches, certain.length === 0),
   };
+}
+
+/** Of a field and a method with one name, only the method has callers. */
+function withoutHiddenFields(targets: SymbolRef[]): SymbolRef[] {
+  const methods = new Set(targets.map(symbolOf).flatMap(({ name, arity }) => (arity ? name : [])));
+  return targets.filter((target) => symbolOf(target).kind !== 'property' || !methods.has(symbolOf(target).name));
 }
 
 function withoutKind({ file, line, symbol, text, provenance }: ReferenceSite): CallSite {

@@ -7,6 +7,7 @@ import {
   FOREIGN,
   INSTANCE,
   ITEM,
+  RECEIVER,
   RETURNED,
   splitOverload,
   SUPER,
@@ -83,17 +84,19 @@ export class Evaluator implements Evaluation {
     if (value.is === 'scope') return this.#names.inScope(value.file, value.inside, step, depth);
     if (value.is === 'module') return this.#names.inModule(value, step, depth);
     if (value.is === 'collection') return collectionMethod(value, splitOverload(step)[0]);
-    if (!('module' in value)) return foreign;
+    // What a foreign wrapper holds by position may be the repository's.
+    if (!('module' in value)) return /^\d+$/.test(step) ? unknown : foreign;
     if (step === INSTANCE) return isType(value) ? { ...value, is: 'instance' } : unknown;
     if (step === SUPER) return { ...value, is: 'super' };
     const member = await this.members.find(value, step, depth);
+    if (member?.is === 'symbol' && symbolOf(member).returns === RECEIVER) return { ...member, receiver: value };
     if (member && member.is !== 'unknown') return member;
     if (!this.#library(value.module)?.derived?.includes(splitOverload(step)[0])) return unknown;
     return { is: 'function', returns: isType(value) ? { ...value, is: 'instance' } : value };
   }
 
   async #root(module: Module, root: string, depth: number): Promise<Value> {
-    if (root === UNKNOWN) return unknown;
+    if (root === UNKNOWN || root === RECEIVER) return unknown;
     if (root === FOREIGN) return foreign;
     const position = Number(root.slice(1));
     if (root.startsWith(':')) return { is: 'symbol', module, position };
@@ -107,11 +110,19 @@ export class Evaluator implements Evaluation {
     if (callee.is === 'function') return result === 0 ? callee.returns : unknown;
     if (!('module' in callee)) return unknown;
     if (callee.is === 'symbol' && isType(callee)) return { ...callee, is: 'instance' };
+    if (callee.receiver) return this.#instanceOf(callee.receiver, depth);
     const first = await this.#returned(callee, result, depth);
     for (const other of callee.overloads ?? []) {
       if (!isSameValue(first, await this.#returned(other, result, depth))) return unknown;
     }
     return first;
+  }
+
+  /** `receiver` is a type, an instance of one, or a variable that holds either. */
+  async #instanceOf({ module, position }: SymbolRef, depth: number): Promise<Value> {
+    if (isType({ module, position })) return { is: 'instance', module, position };
+    const held = await this.evaluate(module, symbolOf({ module, position }).value ?? UNKNOWN, depth);
+    return 'module' in held && depth < MAX_DEPTH ? this.#instanceOf(held, depth + 1) : unknown;
   }
 
   async #returned(callee: SymbolRef, result: number, depth: number): Promise<Value> {

@@ -111,10 +111,12 @@ export class Names {
 
   async #bound(module: Module, step: string, depth: number): Promise<Value | undefined> {
     const [name, count] = splitOverload(step);
-    const chain = module.exports.findLast(([exported]) => exported === name)?.[1];
-    if (chain === undefined) return undefined;
-    const value = await this.#evaluation.evaluateAfresh(module, chain, depth + 1);
-    return value.is === 'symbol' && value.module === module && symbolOf(value).arity
+    let value: Value | undefined;
+    // Of a name's several bindings the last stands, unless it is foreign.
+    for (const [, chain] of module.exports.filter(([exported]) => exported === name).toReversed()) {
+      if (!value || value.is === 'foreign') value = await this.#evaluation.evaluateAfresh(module, chain, depth + 1);
+    }
+    return value?.is === 'symbol' && value.module === module && symbolOf(value).arity
       ? (choose(symbolsCalled(module, name).filter(isTopLevel), count) ?? value)
       : value;
   }

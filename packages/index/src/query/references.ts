@@ -1,6 +1,6 @@
 import { compareText } from '@tg/core';
 import type { CodeIndex } from '../code-index.js';
-import { type Chain, lastStep, overload } from '../languages/chain.js';
+import { type Chain, FILE_SCOPE, lastStep, overload } from '../languages/chain.js';
 import { type UseKind, WHOLE_MODULE } from '../languages/facts.js';
 import { Evaluator, isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from './evaluator.js';
 import { FactsReader, type Module } from './facts-reader.js';
@@ -43,13 +43,13 @@ export async function referencesTo(index: CodeIndex, target: SymbolRef): Promise
   const search = new ReferenceSearch(index, target);
   const { names, modules } = await search.candidates();
   const uses = await FactsReader.of(index).uses(modules.map(({ path }) => path));
-  const references: Reference[] = [];
+  const found: Reference[] = [];
   for (const module of modules) {
     for (const [chain, sites] of uses.get(module.path) ?? []) {
       const provenance = await search.classify(module, chain, names);
       if (!provenance) continue;
       for (const [line, kind, owner] of sites) {
-        references.push({
+        found.push({
           file: module.path,
           line,
           kind,
@@ -61,6 +61,7 @@ export async function referencesTo(index: CodeIndex, target: SymbolRef): Promise
     }
   }
 
+  const references = withoutDoubts(found);
   const mayDispatch = (member: SymbolRef) => search.mayDispatchToTarget(member);
   const { kind, parent } = symbolOf(target);
   if (kind === 'constructor' && parent !== undefined) {
@@ -82,6 +83,13 @@ export function inOrder(references: Reference[]): Reference[] {
   return references.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line);
 }
 
+/** A line that certainly uses the symbol need not also be listed as one that may. */
+function withoutDoubts(references: Reference[]): Reference[] {
+  const site = ({ file, line, kind }: Reference) => `${kind} ${line} ${file}`;
+  const certain = new Set(references.filter(({ isCertain }) => isCertain).map(site));
+  return references.filter((reference) => reference.isCertain || !certain.has(site(reference)));
+}
+
 function ownerName({ symbols }: Module, position: number): string | null {
   let owner = symbols[position];
   while (owner?.visibility === 'local') owner = symbols[owner.parent ?? -1];
@@ -98,6 +106,8 @@ class ReferenceSearch {
   #declaration: SymbolRef | undefined;
   /** True when the target may be a method of a type from outside the repository. */
   #fitsForeignTypes = false;
+  /** Symbols that some module exports under the same name as the target, in another branch. */
+  readonly #rivals: SymbolRef[] = [];
 
   constructor(index: CodeIndex, target: SymbolRef) {
     this.#index = index;
@@ -125,6 +135,7 @@ class ReferenceSearch {
       for (const module of await this.#reader.modules(fresh)) modules.push(module);
       for (const module of modules) batch.push(...(await this.#followExports(module, names)));
     }
+    for (const module of modules) await this.#findRivals(module, names);
     return { names, modules };
   }
 
@@ -135,6 +146,8 @@ class ReferenceSearch {
       if (this.#isMember) return 'receiver_type';
       return module.path === this.#target.module.path ? 'same_file' : 'import';
     }
+    if (value.is === 'symbol' && !chain.startsWith(':') && this.#rivals.some((rival) => isSameSymbol(rival, value)))
+      return 'dynamic_dispatch';
     if (lastStep(chain) !== shortNameOf(this.#target)) return undefined;
     if (!this.#isMember) return (await this.#isUnboundName(module, chain, value)) ? 'unbound_name' : undefined;
     const isOpen = value.is === 'unknown' || (value.is !== 'symbol' && this.#fitsForeignTypes);
@@ -182,7 +195,7 @@ class ReferenceSearch {
 
   /** A global, or a plain path of names in which a module, or a name in one, was not found. */
   async #isUnboundName(module: Module, chain: Chain, value: Value): Promise<boolean> {
-    if (symbolOf(this.#target).visibility === 'local') return false;
+    if (symbolOf(this.#target).visibility === 'local' && !chain.startsWith(FILE_SCOPE)) return false;
     if (value.is === 'unbound') return true;
     return value.is === 'unknown' && NAMED_PATH.test(chain) && this.#isLostInLookup(module, chain);
   }
@@ -194,6 +207,17 @@ class ReferenceSearch {
     return source.is === 'unknown'
       ? this.#isLostInLookup(module, prefix)
       : source.is === 'scope' || source.is === 'module';
+  }
+
+  async #findRivals(module: Module, names: Set<string>): Promise<void> {
+    for (const name of names) {
+      const bindings = module.exports.filter(([exported]) => exported === name);
+      const values: Value[] = [];
+      for (const [, chain] of bindings.length > 1 ? bindings : [])
+        values.push(await this.#evaluator.evaluate(module, chain));
+      const winner = values.findLast(({ is }) => is !== 'foreign');
+      if (winner?.is === 'symbol' && values.some((value) => this.#isTarget(value))) this.#rivals.push(winner);
+    }
   }
 
   readonly #followed = new Set<string>();

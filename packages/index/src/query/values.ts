@@ -25,7 +25,7 @@ export interface Collection {
 export type Value =
   | ModuleValue
   | Collection
-  | ({ is: 'symbol' | 'instance' | 'super'; overloads?: SymbolRef[] } & SymbolRef)
+  | ({ is: 'symbol' | 'instance' | 'super'; overloads?: SymbolRef[]; receiver?: SymbolRef } & SymbolRef)
   | { is: 'scope'; file: Module; inside: number | undefined }
   | { is: 'function'; returns: Value }
   | { is: 'foreign' | 'unknown' | 'unbound' };

@@ -70,6 +70,17 @@ describe('Java callers', () => {
     await project.expectCallers('Sub.done', { call: 'done', maybe: 'virtual' });
   });
 
+  it('does not take the readers of a field for callers of the method named after it', async () => {
+    await fixture(`
+      //- Bag.java
+      class Bag {
+        int size;
+        int size() { return size; }
+        boolean isEmpty() { return size() == 0; } // <- call
+      }
+    `).expectCallers('Bag.size');
+  });
+
   it('follows static imports, and tells packages apart', async () => {
     await fixture(`
       //- a/Checks.java

@@ -79,6 +79,7 @@ describe('Rust callers', () => {
           self.all.iter().for_each(|one| one.send()); // <- maybe
           assert!(self.spare.as_ref().unwrap().send(), "{}", 1); // <- call
           assert!(any(|loud| loud.send())); // <- maybe
+          if let Err(failed) = outside() { failed.send(); } // <- maybe
           let loud = self;
           loud.send(1);
         }

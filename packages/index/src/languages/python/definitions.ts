@@ -1,9 +1,11 @@
 import { instanceOf, symbolChain, UNKNOWN } from '../chain.js';
 import type { SymbolKind } from '../facts.js';
-import { Scope } from '../toolkit/scope.js';
+import { type LazyChain, Scope } from '../toolkit/scope.js';
 import { child, type SyntaxNode } from '../toolkit/syntax-tree.js';
+import { ENCLOSING_INSTANCE } from './annotations.js';
 import type { Extractor } from './extractor.js';
-import { ENCLOSING_INSTANCE } from './values.js';
+import { declareFixture, fixtureValue, isFixture } from './fixtures.js';
+import { resultOf } from './results.js';
 
 const PROPERTY_DECORATOR = /(property|\.setter|\.getter|\.deleter)$/;
 
@@ -35,7 +37,8 @@ export function visitDefinition(extractor: Extractor, span: SyntaxNode, scope: S
     end: span.end,
     isPrivate: isPrivate(name),
   });
-  scope.declare(name, symbolChain(position));
+  extractor.declare(scope, name, symbolChain(position));
+  if (isFixture(decoratorNames)) declareFixture(extractor, scope, name, decoratorNames, symbolChain(position));
 
   const header = new Scope(scope, position);
   for (const decorator of decorators) extractor.use(decorator, header, 'call');
@@ -50,19 +53,22 @@ export function visitDefinition(extractor: Extractor, span: SyntaxNode, scope: S
     if (receiver && !decoratorNames.includes('staticmethod')) {
       inner.declare(
         values.text(receiver.children[0] ?? receiver),
-        decoratorNames.includes('classmethod') ? self : instanceOf(self),
+        decoratorNames.includes('classmethod') || name === '__new__' ? self : instanceOf(self),
       );
     }
   }
-  bindParameters(extractor, child(node, 'parameters'), header, inner);
-  const returnType = child(node, 'return_type');
-  if (returnType) {
-    extractor.visit(returnType, header);
-    facts.describe(position, facts.symbol(position).kind === 'property' ? 'value' : 'returns', () =>
-      values.ofType(returnType, inner),
-    );
-  }
-  extractor.visit(child(node, 'body'), inner);
+  const takesFixtures = isFixture(decoratorNames) || (name.startsWith('test') && !scope.isLocal);
+  bindParameters(extractor, child(node, 'parameters'), header, inner, (parameter) =>
+    takesFixtures
+      ? fixtureValue(extractor, header, values.text(parameter), parameter.start, decoratorNames)
+      : undefined,
+  );
+  extractor.visit(child(node, 'return_type'), header);
+  const results = extractor.functionBody(child(node, 'body'), inner);
+  if (decoratorNames.some((decorator) => /\.(setter|deleter)$/.test(decorator))) return;
+  facts.describe(position, facts.symbol(position).kind === 'property' ? 'value' : 'returns', () =>
+    resultOf(values, node, results, inner, isFixture(decoratorNames)),
+  );
 }
 
 function kindOf(node: SyntaxNode, name: string, isMember: boolean, decorators: string[]): SymbolKind {
@@ -91,25 +97,36 @@ export function bindParameters(
   parameters: SyntaxNode | undefined,
   outer: Scope,
   inner: Scope,
+  passed?: (name: SyntaxNode) => LazyChain | undefined,
 ): void {
   for (const parameter of parameters?.children ?? []) {
     const target = parameter.type.endsWith('_parameter') ? parameter.children[0] : parameter;
     const annotation = child(parameter, 'type');
     extractor.visit(annotation, outer);
     extractor.visit(child(parameter, 'value'), outer);
+    const isPlain =
+      target?.type === 'identifier' &&
+      !child(parameter, 'value') &&
+      !/^(self|cls)$/.test(extractor.values.text(target));
+    const value = isPlain ? passed?.(target) : undefined;
     if (target?.type === 'identifier' && annotation) {
       inner.declare(extractor.values.text(target), () => extractor.values.ofType(annotation, outer));
     } else {
-      bindUnknown(extractor, target, inner);
+      bindTarget(extractor, target, inner, value);
     }
   }
 }
 
-/** Binds every name of a target such as `a, (b, *c)` to an unknown value. */
-export function bindUnknown(extractor: Extractor, target: SyntaxNode | undefined, scope: Scope): void {
-  if (target?.type === 'identifier') scope.assign(extractor.values.text(target), () => UNKNOWN);
+/** Binds a name to `value`, and every name of a target such as `a, (b, *c)` to an unknown one. */
+export function bindTarget(
+  extractor: Extractor,
+  target: SyntaxNode | undefined,
+  scope: Scope,
+  value: LazyChain = () => UNKNOWN,
+): void {
+  if (target?.type === 'identifier') scope.assign(extractor.values.text(target), value);
   else if (target?.type === 'attribute' || target?.type === 'subscript') extractor.visit(target, scope);
-  else for (const part of target?.children ?? []) bindUnknown(extractor, part, scope);
+  else for (const part of target?.children ?? []) bindTarget(extractor, part, scope);
 }
 
 export function visitAssignment(extractor: Extractor, node: SyntaxNode, scope: Scope): void {
@@ -139,7 +156,7 @@ export function visitAssignment(extractor: Extractor, node: SyntaxNode, scope: S
   } else if (left?.type === 'identifier') {
     bind(scope, values.text(left));
   } else {
-    bindUnknown(extractor, left, scope);
+    bindTarget(extractor, left, scope);
     const classPosition = facts.outline.symbols[scope.owner]?.parent;
     if (left?.type === 'attribute' && values.text(child(left, 'object')) === 'self' && classPosition !== undefined) {
       bind(facts.fieldsOf(classPosition), values.text(child(left, 'attribute')));

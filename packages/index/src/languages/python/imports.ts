@@ -24,7 +24,7 @@ export function visitImport(extractor: Extractor, node: SyntaxNode, scope: Scope
     if (module) {
       // The name may be a submodule, which this statement then loads.
       facts.import(from.endsWith('.') ? from + name : `${from}.${name}`, item.start, 'optional');
-      scope.declare(alias || name, follow(module, name));
+      extractor.declare(scope, alias || name, follow(module, name));
       facts.use(scope, item.start, 'import', () => follow(module, name));
     } else {
       const whole = importModule(extractor, name, item.start);

@@ -4,11 +4,16 @@ import { createResolver, modulePaths } from './resolver.js';
 
 export const python: LanguagePlugin = {
   name: 'python',
-  version: 1,
+  version: 2,
   extensions: ['.py', '.pyi'],
   loadParser: async () => (await import('./parser.js')).loadParser(),
   loadResolver: async (_root, files) => createResolver(files),
   affectsResolution: () => false,
+  library: {
+    item: ['__aenter__', '__enter__', 'get', 'pop', 'popleft', 'setdefault'],
+    items: ['values'],
+    same: ['copy'],
+  },
   submodulePaths(module, name) {
     const folder = /^(.*?)\/?(?:(?<=^|\/)__init__\.pyi?|\/)$/.exec(module)?.[1];
     return folder === undefined ? [] : modulePaths(childOf(folder, name));

@@ -4,6 +4,9 @@ import type { ImportResolver, Resolution } from '../plugin.js';
 /** Standard modules through which code can run any file. */
 const STARTS_PROGRAMS = new Set(['subprocess', 'runpy', 'doctest', 'pkgutil']);
 
+/** The specifier for the nearest `conftest.py` other than the file itself. */
+export const CONFTEST = '<conftest>';
+
 const PROJECT_FILE = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg)$/;
 
 /** The files that a module at `stem` could be, in Python's order. */
@@ -29,6 +32,11 @@ export function createResolver(files: Manifest): ImportResolver {
   }
 
   return (path, specifier) => {
+    if (specifier === CONFTEST) {
+      const above = ancestorsOf(path).map((folder) => childOf(folder, 'conftest.py'));
+      const target = above.find((candidate) => candidate !== path && files.has(candidate));
+      return target === undefined ? 'external' : { target };
+    }
     const [, dots = '', name = ''] = /^(\.*)(.*)$/.exec(specifier) ?? [];
     const stemIn = (folder: string) => (name === '' ? folder : childOf(folder, name.replaceAll('.', '/')));
     if (dots !== '') {

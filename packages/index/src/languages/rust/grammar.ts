@@ -85,7 +85,8 @@ const grammar: Grammar = {
       return select(node, '*')[1]?.type === 'range_expression' ? collection : follow(collection, ITEM);
     },
     reference_expression: is.valueOf('value'),
-    'unary_expression parenthesized_expression': is.valueOf(firstChild),
+    // `(self.f)()` calls the field, not a method.
+    'unary_expression parenthesized_expression': (x, node, around) => x.visit(selectOne(node, '*'), around),
     type_cast_expression: is.ofType('type'),
     'string_literal raw_string_literal': is.literal,
     type_binding: is.ignores('name'),
