@@ -1,4 +1,24 @@
+import { createFolder, type Project } from '@tg/testing';
 import type { Scenario } from './parity.js';
+import { tg } from './tg.js';
+
+const TICKET_KEYS = ['ticket_id', 'checkpoint_id', 'created_at', 'based_at', 'expires_at', 'at'];
+const RUN_KEYS = ['argv', 'duration_ms', 'stdout_sha256'];
+const RECEIPT_KEYS = [...RUN_KEYS, 'ticket_ids', 'key_id', 'receipt_digest', 'payload', 'signatures'];
+
+async function editUnderTicket(project: Project): Promise<string> {
+  const { json } = await tg(project, ['edit-ready', '.', 'tidy addTax', '--symbol', 'addTax', '--json']);
+  project.replace('src/price.js', 'amount * 1.2', '(amount * 12) / 10');
+  return String(json['ticket_id']);
+}
+
+function onTicket(...flags: string[]): Scenario {
+  return { args: async (project) => [await editUnderTicket(project), ...flags], volatile: TICKET_KEYS };
+}
+
+async function newKey(): Promise<string> {
+  return String((await tg(createFolder(), ['evidence', 'keygen', '--json'])).json['private_key_path']);
+}
 
 /** Every public command, with a call that both front doors must answer alike on the sample repository. */
 export const PUBLIC_COMMANDS: Record<string, Scenario> = {
@@ -11,22 +31,60 @@ export const PUBLIC_COMMANDS: Record<string, Scenario> = {
   map: { args: [] },
   inventory: { args: [] },
   orient: { args: [] },
-  prepare: { args: [] },
-  'edit-ready': { args: [] },
-  'verify-edit': { args: [] },
-  'ticket list': { args: [] },
-  'ticket show': { args: [] },
-  'ticket amend': { args: [] },
-  'ticket renew': { args: [] },
-  'ticket approve': { args: [] },
-  'ticket close': { args: [] },
-  'ticket rollback': { args: [] },
-  'checkpoint create': { args: [] },
-  'checkpoint list': { args: [] },
-  'checkpoint undo': { args: [] },
-  'evidence keygen': { args: [] },
-  'evidence emit': { args: [] },
-  'evidence run': { args: [] },
-  'evidence sign': { args: [] },
-  'evidence verify': { args: [] },
+  prepare: { args: ['src', 'change the rate in addTax'] },
+  'edit-ready': { args: ['.', 'round addTax to cents', '--symbol', 'addTax'], volatile: TICKET_KEYS },
+  'verify-edit': {
+    args: async (project) => ['--ticket', await editUnderTicket(project)],
+    exitCode: 3,
+    volatile: [...RUN_KEYS, 'ticket_ids'],
+  },
+  'ticket list': { args: (project) => editUnderTicket(project).then(() => []), volatile: TICKET_KEYS },
+  'ticket show': onTicket(),
+  'ticket amend': onTicket('--symbol', 'formatPrice', '--reason', 'shares the rounding'),
+  'ticket renew': { ...onTicket('--ttl', '60'), volatile: [...TICKET_KEYS, 'change'] },
+  'ticket approve': {
+    args: async (project) => [await editUnderTicket(project), '--signing-key', await newKey()],
+    volatile: [...TICKET_KEYS, 'approvals', 'key_id'],
+  },
+  'ticket close': onTicket(),
+  'ticket rollback': onTicket('--all'),
+  'checkpoint create': { args: ['--label', 'clean'], volatile: TICKET_KEYS },
+  'checkpoint list': { args: (project) => tg(project, ['checkpoint', 'create']).then(() => []), volatile: TICKET_KEYS },
+  'checkpoint undo': {
+    async args(project) {
+      const { json } = await tg(project, ['checkpoint', 'create', '--json']);
+      project.write({ 'src/cart.js': null });
+      return [String(json['checkpoint_id'])];
+    },
+    volatile: TICKET_KEYS,
+  },
+  'evidence keygen': { args: ['--out', 'key.pem'], volatile: ['public_key', 'public_key_pem', 'key_id'] },
+  'evidence emit': { args: async (project) => ['--ticket', await editUnderTicket(project)], volatile: RECEIPT_KEYS },
+  'evidence run': { args: async (project) => ['--ticket', await editUnderTicket(project)], volatile: RECEIPT_KEYS },
+  'evidence sign': {
+    async args(project) {
+      await editUnderTicket(project);
+      project.write({ 'stray.txt': '' });
+      await tg(project, ['evidence', 'run', '--out', 'run.json']);
+      return ['run.json', '--signing-key', await newKey()];
+    },
+    exitCode: 2,
+    volatile: [...RECEIPT_KEYS, 'next_step', 'unverified_reasons'],
+  },
+  'evidence verify': {
+    async args(project) {
+      await tg(project, [
+        'evidence',
+        'emit',
+        '--query',
+        'look',
+        '--signing-key',
+        await newKey(),
+        '--out',
+        'receipt.json',
+      ]);
+      return ['receipt.json'];
+    },
+    volatile: RECEIPT_KEYS,
+  },
 };

@@ -32,7 +32,11 @@ const RUNNERS = [
 function projectOf({ script, header, config }: (typeof RUNNERS)[number], files: Record<string, string>) {
   const sources: Files = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, header + text]));
   return linkRunners(
-    createRepository({ 'package.json': JSON.stringify({ scripts: { test: script } }), ...config, ...sources }),
+    createRepository({
+      'package.json': JSON.stringify({ scripts: { test: script } }),
+      ...(config as Files),
+      ...sources,
+    }),
   );
 }
 

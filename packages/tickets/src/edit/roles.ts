@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isWithin } from '@tg/core';
+import { declaredSuite } from '@tg/impact';
 import { categoryOf, type CodeIndex, loadersOf } from '@tg/index';
 import type { Checks } from './checks.js';
 
@@ -19,7 +20,7 @@ const CONFIG_NAMES = new RegExp(
 const CONFIG_FOLDERS =
   /^\.(tg|ci|circleci|buildkite|gitlab|husky|github\/(workflows|actions))\/|(^|\/)(node_modules|site-packages)\//;
 
-export async function roleOf(path: string, { policy, detected, commands }: Checks, index: CodeIndex): Promise<Role> {
+export async function roleOf(path: string, { policy, detected }: Checks, index: CodeIndex): Promise<Role> {
   const isConfig =
     CONFIG_NAMES.test(path) ||
     CONFIG_FOLDERS.test(path) ||
@@ -36,7 +37,8 @@ export async function roleOf(path: string, { policy, detected, commands }: Check
     );
     return isShipped ? 'product' : 'test';
   }
-  if (commands.some((suite) => scriptsOf(suite.describe(undefined, index.repository)).includes(path))) return 'config';
+  const required = policy.validate.map((line) => declaredSuite(line).describe(undefined, index.repository));
+  if (required.some((argv) => scriptsOf(argv).includes(path))) return 'config';
   return category === 'changelog' ? 'changelog' : 'product';
 }
 

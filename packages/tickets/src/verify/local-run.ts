@@ -1,4 +1,4 @@
-import { diffTrees, errorCode, errorMessage, type Repository, type Store } from '@tg/core';
+import { errorCode, errorMessage, isSameEntry, type Repository, type Store } from '@tg/core';
 import { isCode } from '@tg/index';
 import { without } from '../edit/documents.js';
 import { viewAgainst } from '../edit/worktree.js';
@@ -13,6 +13,7 @@ import {
   type Workbench,
 } from '../validation/workbench.js';
 import { findingOf } from '../verdict/findings.js';
+import type { Finding, Validation } from '../verdict/schema.js';
 import type { LocalExamination } from './local.js';
 
 export interface RunOptions extends EditOptions {
@@ -24,56 +25,69 @@ export interface RunOptions extends EditOptions {
 
 const changedMeanwhile = findingOf('drift', 'Leave the tree alone while tests run, and run tg verify-edit again.');
 
-/** Runs the validation on the editor's machine: in the sandbox if there is one, else in place. */
+export interface LocalRun {
+  /** Null when the tree changed so that the runs could not be finished. */
+  validation: Validation | null;
+  findings: Finding[];
+  byProducts: string[];
+}
+
+/** Runs the validation on the editor's machine, and checks that the tree is still the one that was tested. */
 export async function validateLocally(
   store: Store,
   repository: Repository,
   examined: LocalExamination,
   options: RunOptions,
-): Promise<Validated & { byProducts: string[] }> {
+): Promise<LocalRun> {
+  const { base, head, checks, byProducts } = examined;
+  const { validation, findings } = await runAnywhere(store, repository, examined, options).catch((error: unknown) =>
+    errorCode(error) === 'file_changed'
+      ? { validation: null, findings: [changedMeanwhile(errorMessage(error))] }
+      : Promise.reject(error),
+  );
+  const after = without(await viewAgainst(repository, base, { ...options, deadline: undefined }), byProducts);
+  const changed = [...new Set([...head.files.keys(), ...after.files.keys()])].filter(
+    (path) => !isSameEntry(head.files.get(path), after.files.get(path)),
+  );
+  const isByProduct = (path: string) =>
+    validation?.isolation === 'none' &&
+    !head.files.has(path) &&
+    !isCode(path) &&
+    !checks.detected.some((suite) => suite.isConfig(path));
+  const drift = changed
+    .filter((path) => !isByProduct(path))
+    .map((path) => changedMeanwhile(`${path} changed while the tests ran.`, path));
+  return {
+    validation,
+    findings: drift.length > 0 ? drift : findings,
+    byProducts: [...byProducts, ...changed.filter(isByProduct)],
+  };
+}
+
+/** In the sandbox if there is one that can hold this checkout, else in place. */
+async function runAnywhere(
+  store: Store,
+  repository: Repository,
+  examined: LocalExamination,
+  options: RunOptions,
+): Promise<Validated> {
   const { base, head, checks } = examined;
   const setup = { repository, head, limits: commandLimits(checks, options) };
   const dependencies = dependencyMounts(repository, head, checks);
-  const runOn = (workbench: Workbench) =>
-    validate(
-      {
-        ...examined,
-        repository,
-        workbench,
-        cache: baseRunCache(store, repository, base, { isolation: workbench.isolation, dependencies }),
-      },
-      options,
-    );
+  function runOn(workbench: Workbench): Promise<Validated> {
+    const cache = baseRunCache(store, repository, base, { isolation: workbench.isolation, dependencies });
+    return validate({ ...examined, repository, workbench, cache }, options);
+  }
 
   const sandbox =
     options.sandbox === false
       ? 'It was switched off.'
       : await sandboxWorkbench(setup, localMounts(repository, head, checks));
-  const { validation, findings } =
-    typeof sandbox === 'string'
-      ? await runOn(plainWorkbench(setup, sandbox))
-      : await runOn(sandbox).catch((error: unknown) =>
-          errorCode(error) === 'layout_refused'
-            ? runOn(plainWorkbench(setup, errorMessage(error)))
-            : Promise.reject(error),
-        );
-
-  // A verdict must be about the tree that is there when it is given.
-  const after = await viewAgainst(repository, base, { ...options, deadline: undefined });
-  const changes = await diffTrees(head, without(after, examined.byProducts));
-  const isByProduct = ({ path, status }: (typeof changes)[number]) =>
-    validation.isolation === 'none' &&
-    status === 'added' &&
-    !isCode(path) &&
-    !checks.detected.some((suite) => suite.isConfig(path));
-  return {
-    validation,
-    findings: [
-      ...findings,
-      ...changes
-        .filter((change) => !isByProduct(change))
-        .map(({ path }) => changedMeanwhile(`${path} changed while the tests ran.`, path)),
-    ],
-    byProducts: [...examined.byProducts, ...changes.filter(isByProduct).map(({ path }) => path)],
-  };
+  if (typeof sandbox === 'string') return runOn(plainWorkbench(setup, sandbox));
+  try {
+    return await runOn(sandbox);
+  } catch (error) {
+    if (errorCode(error) !== 'layout_refused') throw error;
+    return runOn(plainWorkbench(setup, errorMessage(error)));
+  }
 }

@@ -37,7 +37,9 @@ export function statementsOf(root: SyntaxNode, source: string, rules: TokenRules
     if (children.length === 0) return add(source.slice(start, end).trim(), start);
 
     const isGroup = rules.groups?.includes(type);
-    if (!isGroup) add(`<${type}`, start);
+    // A block without braces starts where its first statement does, and is no part of that statement.
+    const markAt = type === 'block' ? parent.start : start;
+    if (!isGroup) add(`<${type}`, markAt);
     let position = start;
     for (const [i, part] of children.entries()) {
       // A grammar may keep some of a node's text in no child.
@@ -54,7 +56,7 @@ export function statementsOf(root: SyntaxNode, source: string, rules: TokenRules
       if (!isGroup || (part.type !== '(' && part.type !== ')')) collect(part, node, children[following]);
     }
     add(source.slice(position, end).trim(), position);
-    if (!isGroup) add('>', start);
+    if (!isGroup) add('>', markAt);
   }
 
   return root.children.flatMap((statement) => {

@@ -3,7 +3,7 @@ import type { Statement, Token } from '../facts.js';
 import { forEachChild, isRequired, type Node, type NodeOf } from './ast.js';
 
 /** Properties that record layout, or repeat what a child already says. */
-const LAYOUT_KEYS = new Set(['type', 'start', 'end', 'raw', 'shorthand', 'directive', 'name', 'value']);
+const LAYOUT_KEYS = new Set(['type', 'start', 'end', 'raw', 'shorthand', 'directive', 'expression', 'name', 'value']);
 
 /**
  * Tokens are read off the tree, so quotes, semicolons, parentheses and trailing commas are layout.
