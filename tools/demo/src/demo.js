@@ -9,7 +9,8 @@ const [OK, FAIL, UNVERIFIED] = [0, 2, 3];
 
 /** @param {string} text */
 function say(text) {
-  console.log(`\n${styleText(['bold', 'magenta'], `== ${text}`)}`);
+  const heading = `\n== ${text}`;
+  console.log(process.stdout.isTTY && process.stdout.hasColors() ? styleText(['bold', 'magenta'], heading) : heading);
 }
 
 /** Returns the last local verdict. @param {Party} agent */
