@@ -1,5 +1,6 @@
 import { createFolder, type Project } from '@tg/testing';
 import type { Scenario } from './parity.js';
+import { CREATE_BUNDLE, VERIFY_BUNDLE } from './review-scenarios.js';
 import { tg } from './tg.js';
 
 const TICKET_KEYS = ['ticket_id', 'checkpoint_id', 'created_at', 'based_at', 'expires_at', 'at'];
@@ -87,4 +88,6 @@ export const PUBLIC_COMMANDS: Record<string, Scenario> = {
     },
     volatile: RECEIPT_KEYS,
   },
+  'review-bundle create': CREATE_BUNDLE,
+  'review-bundle verify': VERIFY_BUNDLE,
 };

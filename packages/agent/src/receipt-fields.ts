@@ -82,7 +82,7 @@ export function signerOptions(given: string | undefined, context: RunContext): P
 export function emit(
   input: RunInput,
   context: RunContext,
-  signing: Pick<EmitOptions, 'signer' | 'keyFile'> = {},
+  signing: Pick<EmitOptions, 'signer' | 'keyFile' | 'needsSandbox'>,
 ): Promise<Emitted> {
   const { capsule, query = null, ticket, against } = input;
   const options: EmitOptions = {

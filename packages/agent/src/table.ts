@@ -27,4 +27,6 @@ export const OPERATIONS = {
   'evidence run': () => import('./operations/evidence-run.js'),
   'evidence sign': () => import('./operations/evidence-sign.js'),
   'evidence verify': () => import('./operations/evidence-verify.js'),
+  'review-bundle create': () => import('./operations/review-bundle-create.js'),
+  'review-bundle verify': () => import('./operations/review-bundle-verify.js'),
 };

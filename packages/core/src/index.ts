@@ -24,6 +24,7 @@ export { nearest } from './nearest.js';
 export { ancestorsOf, childOf, compareText, isWithin, parentOf } from './paths.js';
 export { type Plugin, Registry } from './registry.js';
 export { cacheHome, discoverRepository, type Environment, type Repository, toRepositoryPath } from './repository.js';
+export { showControls } from './show-controls.js';
 export { type Database, Store } from './store.js';
 export { blobId, readWorktreeFile } from './tree/content.js';
 export { diffTrees, type FileChange } from './tree/diff.js';

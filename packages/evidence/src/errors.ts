@@ -1,6 +1,7 @@
 import { TgError } from '@tg/core';
 
 export type EvidenceErrorCode =
+  | 'bundle_invalid'
   | 'envelope_invalid'
   | 'key_exists'
   | 'key_invalid'

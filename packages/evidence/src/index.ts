@@ -1,3 +1,13 @@
+export {
+  type Bundle,
+  bundleSchema,
+  checkBundle,
+  MAX_ATTACHMENT_BYTES,
+  MAX_BUNDLE_BYTES,
+  readBundle,
+} from './bundle/bundle.js';
+export { compareMerged, MERGE_STATES, type MergeComparison, type MergeState } from './bundle/merge-state.js';
+export { differingPaths, packFiles, unpackFiles } from './bundle/packed-files.js';
 export { canonicalJson, digestOf, sha256Hex } from './encoding.js';
 export {
   type Envelope,

@@ -2,7 +2,11 @@ import type { Definition } from '@tg/index';
 import type { CallerNode } from './blast-radius.js';
 
 /** A flowchart in which each arrow points at what is used; a dotted one is only possible. */
-export function toMermaid(target: Pick<Definition, 'name' | 'file'>, tree: readonly CallerNode[], omitted = 0): string {
+export function toMermaid(
+  target: Pick<Definition, 'name' | 'file'>,
+  tree: readonly Pick<CallerNode, 'id' | 'parent' | 'symbol' | 'file' | 'is_certain'>[],
+  omitted = 0,
+): string {
   return [
     'flowchart RL',
     `  n0${label(target.name, target.file)}`,
@@ -17,6 +21,6 @@ export function toMermaid(target: Pick<Definition, 'name' | 'file'>, tree: reado
 /** Mermaid reads markup, directives and Markdown inside labels, so all but plain characters become entities. */
 function label(symbol: string | null, file: string): string {
   const escape = (text: string) =>
-    text.replaceAll(/[^\p{L}\p{N} ./-]/gu, (character) => `#${character.codePointAt(0)};`);
+    text.replaceAll(/[^\p{L}\p{N} ./-]|(?<=direction) /gu, (character) => `#${character.codePointAt(0)};`);
   return `["${symbol === null ? '' : `${escape(symbol)}<br>`}${escape(file)}"]`;
 }

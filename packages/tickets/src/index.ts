@@ -8,6 +8,10 @@ export { type EditReceipt, type EditRecord, openReceipt } from './escrow/receipt
 export type { EditOptions } from './options.js';
 export { type Plan, prepare } from './plan/prepare.js';
 export type { TargetRequest } from './plan/targets.js';
+export { type BundleRequest, createBundle } from './review/create.js';
+export { type GateOptions, type Reviewed, verifyBundle } from './review/gate.js';
+export { renderReport, REPORT_FORMATS, type ReportFormat } from './review/report/render.js';
+export { type Review, reviewSchema } from './review/schema.js';
 export { type Amendment, amendTicket } from './ticket/amend.js';
 export { writeTicketFile } from './ticket/files.js';
 export { type IssuedTicket, issueTicket, type TicketRequest } from './ticket/issue.js';

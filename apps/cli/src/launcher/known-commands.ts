@@ -27,4 +27,6 @@ export const KNOWN_COMMANDS: readonly string[] = [
   'evidence run',
   'evidence sign',
   'evidence verify',
+  'review-bundle create',
+  'review-bundle verify',
 ];

@@ -29,4 +29,6 @@ export const COMMANDS: Record<string, () => Promise<{ default: Promise<Command.C
   'evidence run': () => import('../commands/evidence-run.js'),
   'evidence sign': () => import('../commands/evidence-sign.js'),
   'evidence verify': () => import('../commands/evidence-verify.js'),
+  'review-bundle create': () => import('../commands/review-bundle-create.js'),
+  'review-bundle verify': () => import('../commands/review-bundle-verify.js'),
 };

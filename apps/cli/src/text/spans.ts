@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { showControls } from '@tg/core';
 
 type Format = Parameters<typeof styleText>[0];
 
@@ -26,15 +27,6 @@ export const style = {
   bad: styler(['bold', 'red']),
 };
 
-// Controls move the cursor or start escapes; the others break or reorder a line.
-const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
-
-function sanitise(text: string): string {
-  return text.replace(UNSAFE, (character) =>
-    character === '\t' ? '  ' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
 export function isShown(span: Span): span is Exclude<Span, false | null | undefined> {
   return span !== false && span !== null && span !== undefined;
 }
@@ -42,7 +34,7 @@ export function isShown(span: Span): span is Exclude<Span, false | null | undefi
 /** The only way from spans to a terminal's bytes. */
 export function flatten(span: Span, colour = false): string {
   if (!isShown(span)) return '';
-  if (typeof span !== 'object') return sanitise(String(span));
+  if (typeof span !== 'object') return showControls(String(span));
   if (!('format' in span)) return span.map((part) => flatten(part, colour)).join('');
   const text = flatten(span.content, colour);
   return colour ? styleText(span.format, text, { validateStream: false }) : text;

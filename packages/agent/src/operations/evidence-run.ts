@@ -7,6 +7,6 @@ export default defineOperation({
   summary: 'Judge and test an edit in a job that has no key',
   input: { path, ...runFields, ...receiptFields },
   output: receiptResult,
-  run: async (input, context) => presentReceipt(await emit(input, context), input, context),
+  run: async (input, context) => presentReceipt(await emit(input, context, { needsSandbox: true }), input, context),
   exitCode: receiptExit,
 });

@@ -26,6 +26,8 @@ export interface EmitOptions extends RunOptions, SealOptions {
   against?: string | undefined;
   /** The signer's key file, which the tests must not reach. */
   keyFile?: string | undefined;
+  /** For a run that a signer will take on trust: outside a sandbox, a test could rewrite its record. */
+  needsSandbox?: boolean;
   /** For approvals, as far as the recorded `checks` go. */
   trustedKeys?: readonly PublicKey[];
 }

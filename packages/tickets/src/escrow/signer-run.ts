@@ -13,7 +13,7 @@ export type Tested = Pick<EditRecord, 'validation' | 'test_findings'>;
 export async function validateAsSigner(
   repository: Repository,
   examined: Examination,
-  options: RunOptions & { isSigning: boolean; keyFile?: string | undefined },
+  options: RunOptions & { isSigning: boolean; needsSandbox?: boolean; keyFile?: string | undefined },
 ): Promise<Tested> {
   const { head, checks } = examined;
   const keys = heldKeys({ env: repository.env, paths: options.keyFile ? [options.keyFile] : [] }).map(
@@ -22,7 +22,7 @@ export async function validateAsSigner(
   const setup = { repository, head, limits: commandLimits(checks, options) };
   const refuse = (why: string): Tested => ({
     validation: null,
-    test_findings: [noIsolation(`No test was run beside the signing key. ${why}`)],
+    test_findings: [noIsolation(`No test was run where it could reach a signing key or its own results. ${why}`)],
   });
   const runOn = async (workbench: Workbench): Promise<Tested> => {
     const { validation, findings } = await validate(
@@ -32,7 +32,7 @@ export async function validateAsSigner(
     return { validation, test_findings: findings };
   };
   const withoutSandbox = (why: string) =>
-    options.isSigning || keys.length > 0 ? refuse(why) : runOn(plainWorkbench(setup, why));
+    options.isSigning || options.needsSandbox || keys.length > 0 ? refuse(why) : runOn(plainWorkbench(setup, why));
 
   const sandbox = await sandboxWorkbench(setup, dependencyMounts(repository, head, checks), keys);
   if (typeof sandbox === 'string') return withoutSandbox(sandbox);
