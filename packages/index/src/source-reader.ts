@@ -5,7 +5,7 @@ import type { Languages } from './languages/registry.js';
 
 export interface ParsedSource {
   outline: Outline;
-  /** Empty when the outline has a syntax error. */
+  /** Empty when the outline has a syntax error without a fingerprint. */
   statements: Statement[];
 }
 
@@ -21,6 +21,9 @@ export async function parseSource(
   const { outline } = await extractFacts(source, path, language, languages);
   return {
     outline,
-    statements: outline.syntaxError ? [] : (await languages.parser(language)).statements(source, path),
+    statements:
+      outline.syntaxError && !outline.syntaxError.fingerprint
+        ? []
+        : (await languages.parser(language)).statements(source, path),
   };
 }

@@ -44,7 +44,9 @@ export async function diffSource(
   if (!old || !current)
     return { unparsed: languages.forPath(path) ? 'it is too large to parse' : 'no language plugin reads it' };
   const error = current.outline.syntaxError ?? old.outline.syntaxError;
-  if (error)
+  // Errors that the edit left as they were hide nothing: their tokens are compared too.
+  const isKnown = error?.fingerprint !== undefined && error.fingerprint === old.outline.syntaxError?.fingerprint;
+  if (error && !(isKnown && current.outline.syntaxError))
     return { unparsed: `line ${error.line}${current.outline.syntaxError ? '' : ' of the base'} does not parse` };
 
   const [before, after] = [oldBytes ? unitsOf(old) : NO_UNITS, unitsOf(current)];

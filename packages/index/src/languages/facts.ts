@@ -40,6 +40,8 @@ export interface SymbolFact {
   bases?: Chain[];
   /** The type that it belongs to, when it is written outside that type's body. */
   memberOf?: Chain;
+  /** A value of the type that it can be called on as if it were a member. Unknown is any type. */
+  receiver?: Chain;
   /** The `part` import for the namespace that this top-level symbol is in. */
   home?: number;
   /** True for a type that other declarations may add members or bases to. */
@@ -78,7 +80,12 @@ export interface Outline {
   /** True when the file declares types for files that do not import it. */
   isAmbient?: true;
   /** The first syntax error. The facts may then be partial. */
-  syntaxError?: { line: number; message: string };
+  syntaxError?: {
+    line: number;
+    message: string;
+    /** Stands for all the errors, where the grammar rejects valid code. Versions that agree on it can be compared. */
+    fingerprint?: string;
+  };
 }
 
 export const USE_KINDS = ['call', 'read', 'type', 'import'] as const;

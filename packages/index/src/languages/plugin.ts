@@ -55,5 +55,9 @@ export interface LanguagePlugin extends Plugin {
   nestsNamespaces?: boolean;
   /** False when `viewer` is built without `part`, though it uses that file's namespace. */
   canSee?(viewer: string, part: string): boolean;
+  /** Matches the names of members that the language calls without spelling them, such as operators. */
+  calledImplicitly?: RegExp;
+  /** Set where functions may have a `receiver`. True when the library's type `name` is known to be a `wanted`. */
+  fitsReceiver?(name: string, wanted: string): boolean;
   library?: LibraryMethods;
 }

@@ -1,13 +1,17 @@
 import { extname } from 'node:path/posix';
 import { Registry } from '@tg/core';
+import { c } from './c/index.js';
+import { cpp } from './cpp/index.js';
+import { csharp } from './csharp/index.js';
 import { go } from './go/index.js';
 import { java } from './java/index.js';
+import { php } from './php/index.js';
 import type { LanguagePlugin, Parser } from './plugin.js';
 import { python } from './python/index.js';
 import { rust } from './rust/index.js';
 import { typescript } from './typescript/index.js';
 
-export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python, go, java, rust];
+export const builtInLanguages: readonly LanguagePlugin[] = [typescript, python, go, java, rust, csharp, php, c, cpp];
 
 export class Languages extends Registry<LanguagePlugin> {
   readonly #byExtension = new Map<string, LanguagePlugin>();

@@ -17,6 +17,13 @@ export function escapes({ target, references }: Search): Gap[] {
   }));
 }
 
+/** A member that the language calls by itself, so that no list of its callers is complete. */
+export function implicitCalls({ languages }: CodeIndex, { target }: Search): Gap[] {
+  const [file, name] = [target.module.path, shortNameOf(target)];
+  if (!languages.forPath(file)?.calledImplicitly?.test(name)) return [];
+  return [{ file, reason: 'implicit_call', detail: `Code may call ${name} without naming it.` }];
+}
+
 /** Code that could reach the target by a name or a path that is only known at run time. */
 export async function computedUses(index: CodeIndex, target: SymbolRef): Promise<Gap[]> {
   const { parent, visibility } = symbolOf(target);

@@ -1,7 +1,7 @@
 import { type CheckOptions, type Search, searchReferences } from '../check/settle.js';
 import type { CodeIndex } from '../code-index.js';
 import { shortName, type UseKind } from '../languages/facts.js';
-import { computedUses, escapes } from './blind-spots.js';
+import { computedUses, escapes, implicitCalls } from './blind-spots.js';
 import { type Definition, definitionOf, meantSymbols, type SymbolQuery } from './definitions.js';
 import { symbolOf, type SymbolRef } from './evaluator.js';
 import { type Gap, nameGaps } from './gaps.js';
@@ -95,7 +95,7 @@ function isCall({ kind }: Reference, target: SymbolRef): boolean {
 async function gapsOf(index: CodeIndex, { symbol }: SymbolQuery, searches: Search[], isEmpty: boolean): Promise<Gap[]> {
   const gaps = await nameGaps(index, [shortName(symbol), ...searches.flatMap(({ names }) => names)]);
   for (const { target } of isEmpty ? searches : []) gaps.push(...(await computedUses(index, target)));
-  return gaps;
+  return [...gaps, ...searches.flatMap((search) => implicitCalls(index, search))];
 }
 
 /** A site that may use several of the targets is listed once, and not as possible if it certainly uses one. */

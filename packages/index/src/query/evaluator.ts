@@ -14,6 +14,7 @@ import {
   UNKNOWN,
 } from '../languages/chain.js';
 import { WHOLE_MODULE } from '../languages/facts.js';
+import { ExtensionMethods } from './extension-methods.js';
 import { FactsReader, type Module } from './facts-reader.js';
 import { Members } from './members.js';
 import { Names } from './names.js';
@@ -39,6 +40,7 @@ const CALL_STEP = /^\((?:#(\d+))?\)$/;
 export class Evaluator implements Evaluation {
   readonly members: Members;
   readonly #names: Names;
+  readonly #extensions: ExtensionMethods;
   readonly #index: CodeIndex;
   readonly #values = new Map<string, Value>();
 
@@ -46,6 +48,7 @@ export class Evaluator implements Evaluation {
     this.#index = index;
     this.members = new Members(FactsReader.of(index), this);
     this.#names = new Names(index, this, this.members);
+    this.#extensions = new ExtensionMethods(index, this, this.members);
   }
 
   async evaluate(module: Module, chain: Chain, depth = 0): Promise<Value> {
@@ -64,7 +67,10 @@ export class Evaluator implements Evaluation {
     if (dot === -1) return this.#root(module, chain, depth + 1);
     const [value, step] = [await this.evaluate(module, chain.slice(0, dot), depth), chain.slice(dot + 1)];
     const collection = COLLECTION_STEP.exec(step)?.[1];
-    if (collection === undefined) return this.step(value, step, depth + 1);
+    if (collection === undefined) {
+      const member = await this.step(value, step, depth + 1);
+      return (await this.#extensions.find(module, value, step, member, depth + 1)) ?? member;
+    }
     const own = collection === '' ? foreign : await this.evaluate(module, `${FILE_SCOPE}.${collection}`, depth + 1);
     if (own.is === 'symbol' && symbolOf(own).kind !== 'type') return { ...own, is: 'instance' };
     return { is: 'collection', item: value, isMapping: step.startsWith('{'), library: this.#library(module) };
@@ -84,6 +90,7 @@ export class Evaluator implements Evaluation {
     if (value.is === 'scope') return this.#names.inScope(value.file, value.inside, step, depth);
     if (value.is === 'module') return this.#names.inModule(value, step, depth);
     if (value.is === 'collection') return collectionMethod(value, splitOverload(step)[0]);
+    if (value.is === 'foreign' && step === INSTANCE) return value;
     // What a foreign wrapper holds by position may be the repository's.
     if (!('module' in value)) return /^\d+$/.test(step) ? unknown : foreign;
     if (step === INSTANCE) return isType(value) ? { ...value, is: 'instance' } : unknown;
@@ -158,5 +165,5 @@ function collectionMethod(collection: Collection, name: string): Value {
 
 function isSameValue(a: Value, b: Value): boolean {
   if (a.is === 'collection' && b.is === 'collection') return isSameValue(a.item, b.item);
-  return 'module' in a && 'module' in b ? isSameSymbol(a, b) : a === b;
+  return 'module' in a && 'module' in b ? isSameSymbol(a, b) : a === b || (a.is === 'foreign' && b.is === 'foreign');
 }

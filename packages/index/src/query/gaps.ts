@@ -6,7 +6,7 @@ import { FactsReader } from './facts-reader.js';
 const UNREAD = ['syntax_error', 'no_language', 'minified', 'too_large'] as const;
 type Unread = (typeof UNREAD)[number];
 
-export const GAP_REASONS = [...UNREAD, 'used_as_value', 'computed_member', 'dynamic_import'] as const;
+export const GAP_REASONS = [...UNREAD, 'used_as_value', 'computed_member', 'dynamic_import', 'implicit_call'] as const;
 
 /** Code whose symbols and uses the index does not fully know. */
 export interface Gap {

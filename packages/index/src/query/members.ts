@@ -6,6 +6,7 @@ import {
   fits,
   isSameSymbol,
   MAX_DEPTH,
+  namespaceOf,
   shortNameOf,
   symbolOf,
   type SymbolRef,
@@ -18,6 +19,8 @@ import {
 export class Members {
   readonly #reader: FactsReader;
   readonly #evaluation: Evaluation;
+  /** The searches of bases that are under way. Merged declarations can make a type its own base many times over. */
+  readonly #searching = new Set<string>();
 
   constructor(reader: FactsReader, evaluation: Evaluation) {
     this.#reader = reader;
@@ -36,7 +39,11 @@ export class Members {
     if (own.some((ref) => fits(ref, count))) return choose(own, count);
     if (field && own.length === 0) return this.#evaluation.evaluate(module, field, depth);
 
-    const inherited = await this.#inherited(owner, step, depth);
+    const search = `${namespaceOf(owner) ?? module.path}\0${symbolOf(owner).name}\0${step}`;
+    const isRepeated = symbolOf(owner).isOpen && this.#searching.has(search);
+    this.#searching.add(search);
+    const inherited = isRepeated ? undefined : await this.#inherited(owner, step, depth);
+    if (!isRepeated) this.#searching.delete(search);
     if (inherited && 'module' in inherited && (own.length === 0 || fits(inherited, count))) return inherited;
     if (own.length > 0) return choose(own, count);
     // A subclass of a foreign class may still add the member.

@@ -67,7 +67,9 @@ export class Names {
     }
     const [name] = splitOverload(step);
     const own = await this.#bound(module, step, depth);
-    if (own) return own;
+    const isFileLocal = own?.is === 'symbol' && namespaceOf(own) === undefined;
+    const near = isFileLocal ? undefined : await this.#inNamespacesAround(module, inside, step, depth);
+    if (near ?? own) return near ?? (own as Value);
     // Where modules need no import to be named, the name is its own specifier.
     const position = module.imports.findIndex(({ specifier, kind }) => specifier === name && kind === 'optional');
     const named = position === -1 ? undefined : await this.imported(module, position);
@@ -98,6 +100,17 @@ export class Names {
           ? await this.export(source, step, depth + 1)
           : source.is === 'symbol' && (await this.#members.find(source, step, depth + 1));
       if (value && (source.is === 'module' || value.is !== 'unknown')) return value;
+    }
+    return undefined;
+  }
+
+  /** One file may hold several namespaces, so those around a place come before the rest of the file. */
+  async #inNamespacesAround(module: Module, inside: number | undefined, step: string, depth: number) {
+    if (inside === undefined || !this.#index.languages.forPath(module.path)?.nestsNamespaces) return undefined;
+    let path = namespaceOf({ module, position: inside }) ?? '';
+    for (; path.length > NAMESPACE.length; path = path.replace(/[^/]*\/$/, '')) {
+      const found = await this.export({ is: 'module', path, from: module.path }, step, depth + 1);
+      if (found) return found;
     }
     return undefined;
   }
@@ -137,7 +150,9 @@ export class Names {
     const [name] = splitOverload(step);
     if (!/^\p{Lu}/u.test(name)) return unknown;
     const modules = await this.#reader.modules(await this.#reader.filesWith('defines', [name]));
-    return modules.some((module) => symbolsCalled(module, name).length > 0) ? unknown : foreign;
+    return modules.some((module) => symbolsCalled(module, name).length > 0)
+      ? unknown
+      : { is: 'foreign', typeName: name };
   }
 
   async #submodule({ path, from }: ModuleValue, name: string): Promise<Value | undefined> {

@@ -28,7 +28,8 @@ export type Value =
   | ({ is: 'symbol' | 'instance' | 'super'; overloads?: SymbolRef[]; receiver?: SymbolRef } & SymbolRef)
   | { is: 'scope'; file: Module; inside: number | undefined }
   | { is: 'function'; returns: Value }
-  | { is: 'foreign' | 'unknown' | 'unbound' };
+  | { is: 'foreign'; typeName?: string }
+  | { is: 'unknown' | 'unbound' };
 
 export const foreign: Value = { is: 'foreign' };
 export const unknown: Value = { is: 'unknown' };

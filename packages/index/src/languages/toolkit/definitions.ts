@@ -74,6 +74,8 @@ function readMembers(x: Extractor, node: SyntaxNode, body: SyntaxNode | undefine
 export interface FunctionParts {
   /** Otherwise it is a function, or in a type a method. A constructor's name is `constructor`. */
   kind?: 'constructor';
+  /** The name of a function that has none written, such as an operator. */
+  named?(x: Extractor, node: SyntaxNode): string;
   name?: Selector;
   body?: Selector;
   generics?: Selector;
@@ -92,7 +94,7 @@ export function defineFunction(parts: FunctionParts): Rule {
     const position = x.define(block, {
       node,
       nameNode: selectOne(node, parts.name ?? 'name'),
-      name: parts.kind,
+      name: parts.kind ?? parts.named?.(x, node),
       kind: parts.kind ?? (block.holdsMembers ? 'method' : 'function'),
       body: selectOne(node, parts.body ?? 'body'),
       arity: [required.length, parameters.some((one) => parts.isVariadic?.(one)) ? null : parameters.length],

@@ -112,8 +112,8 @@ export class FactsBuilder {
     else this.#uses.set(chain, [site]);
   }
 
-  syntaxError(offset: number, message: string): void {
-    this.outline.syntaxError ??= { line: this.#lines.lineAt(offset), message };
+  syntaxError(offset: number, message: string, fingerprint?: string): void {
+    this.outline.syntaxError ??= { line: this.#lines.lineAt(offset), message, ...(fingerprint && { fingerprint }) };
   }
 
   later(step: () => void): void {

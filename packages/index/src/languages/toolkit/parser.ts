@@ -2,7 +2,7 @@ import { grammarFile } from '../../assets.js';
 import type { Parser } from '../plugin.js';
 import { Extractor, type ExtractionRules } from './extractor.js';
 import { FactsBuilder } from './facts-builder.js';
-import { loadGrammar, type ParseSyntax, type SyntaxNode } from './syntax-tree.js';
+import { fingerprintOfErrors, loadGrammar, type ParseSyntax, type SyntaxNode } from './syntax-tree.js';
 import { statementsOf, type TokenRules } from './tokens.js';
 
 export interface Syntax {
@@ -11,6 +11,8 @@ export interface Syntax {
   tokens: TokenRules;
   /** A global pattern for where top-level declarations start. A broken file is parsed again, piece by piece. */
   restart?: RegExp;
+  /** True when valid code may fail to parse, as it does around a preprocessor's directives. */
+  rejectsValidCode?: boolean;
 }
 
 /** Everything that the shared extractor and tokeniser need to know of a language. */
@@ -22,7 +24,7 @@ export function parserFor(grammar: Grammar): Promise<Parser> {
 
 /** For a language whose scopes the shared extractor cannot describe. */
 export async function parserWith(
-  { wasm, tokens, restart }: Syntax,
+  { wasm, tokens, restart, rejectsValidCode }: Syntax,
   extract: (root: SyntaxNode, facts: FactsBuilder, source: string, parse: ParseSyntax) => void,
 ): Promise<Parser> {
   const parse = await loadGrammar(typeof wasm === 'string' ? grammarFile(wasm) : wasm);
@@ -30,7 +32,8 @@ export async function parserWith(
     extract(source) {
       const { root, errorAt } = parse(source);
       const facts = new FactsBuilder(source);
-      if (errorAt !== undefined) facts.syntaxError(errorAt, 'Invalid syntax');
+      if (errorAt !== undefined)
+        facts.syntaxError(errorAt, 'Invalid syntax', rejectsValidCode ? fingerprintOfErrors(root, source) : undefined);
       extract(errorAt !== undefined && restart ? inPieces(root, source, restart, parse) : root, facts, source, parse);
       return facts.build();
     },

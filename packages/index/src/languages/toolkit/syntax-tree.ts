@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type * as TreeSitter from 'web-tree-sitter';
 
@@ -116,6 +117,19 @@ function firstError(root: TreeSitter.Node): number {
   let node = root;
   for (let next: TreeSitter.Node | undefined = root; next; next = node.children.find((c) => c.hasError)) node = next;
   return node.startIndex;
+}
+
+/** A digest of the tokens that the parser skipped or made up, whatever their places. */
+export function fingerprintOfErrors(root: SyntaxNode, source: string): string {
+  const hash = createHash('sha256');
+  const add = ({ type, children, start, end }: SyntaxNode, isSkipped: boolean): void => {
+    if (type.endsWith('comment')) return;
+    if (children.length === 0 && (isSkipped || type === 'ERROR' || start === end))
+      hash.update(`${type} ${source.slice(start, end)}\0`);
+    for (const part of children) add(part, isSkipped || type === 'ERROR');
+  };
+  add(root, false);
+  return hash.digest('base64url');
 }
 
 export function child(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {

@@ -7,6 +7,8 @@ export interface TokenRules {
   isImport(statement: SyntaxNode): boolean;
   /** Node types in which every character counts, such as strings. */
   verbatim: readonly string[];
+  /** True for a node whose children are top-level statements too, such as a namespace. Its `name` or `condition` is part of each. */
+  isContainer?(node: SyntaxNode): boolean;
   /** Node types that only group, so that their parentheses are layout. */
   groups?: readonly string[];
   /** Comments that a compiler or test runner acts on. */
@@ -59,13 +61,27 @@ export function statementsOf(root: SyntaxNode, source: string, rules: TokenRules
     if (!isGroup) add('>', markAt);
   }
 
-  return root.children.flatMap((statement) => {
-    tokens = [];
-    collect(statement, root);
-    return tokens.length === 0
-      ? []
-      : { isImport: rules.isImport(statement), line: lines.lineAt(statement.start), tokens };
-  });
+  function statementsIn(container: SyntaxNode, around: string): Statement[] {
+    return container.children.flatMap((statement) => {
+      if (container !== root && (isHeading(statement) || !(statement.isNamed || isComment(statement)))) return [];
+      if (rules.isContainer?.(statement)) {
+        const heading = statement.children.find(isHeading);
+        const text = heading ? source.slice(heading.start, heading.end).replaceAll(/\s/g, '') : '';
+        return statementsIn(statement, `${around}<${statement.type} ${text}`);
+      }
+      tokens = [];
+      collect(statement, container);
+      if (tokens.length === 0) return [];
+      if (around !== '') tokens.unshift({ text: around, offset: statement.start });
+      return { isImport: rules.isImport(statement), line: lines.lineAt(statement.start), tokens };
+    });
+  }
+
+  return statementsIn(root, '');
+}
+
+function isHeading({ field }: SyntaxNode): boolean {
+  return field === 'name' || field === 'condition';
 }
 
 function isComment(node: SyntaxNode | undefined): boolean {

@@ -1,0 +1,21 @@
+import type { LanguagePlugin } from '../plugin.js';
+import { words } from '../toolkit/select.js';
+
+export const csharp: LanguagePlugin = {
+  name: 'csharp',
+  version: 1,
+  extensions: ['.cs'],
+  loadParser: async () => (await import('./grammar.js')).loadParser(),
+  loadResolver: async (_root, files) => (await import('./resolver.js')).createResolver(files),
+  affectsResolution: () => false,
+  hasNominalTypes: true,
+  nestsNamespaces: true,
+  calledImplicitly: /^(operator\b.*|indexer|destructor|Deconstruct|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter)$/,
+  // The library names an interface after the classes that implement it: `DbConnection` is an `IDbConnection`.
+  fitsReceiver: (name, wanted) => name === wanted || `I${name}` === wanted,
+  library: {
+    item: words(`Dequeue ElementAt Find First FirstOrDefault GetValueOrDefault Last LastOrDefault Peek Pop Single
+      SingleOrDefault`),
+    same: words('AsEnumerable ConfigureAwait Distinct OrderBy OrderByDescending Skip Take ThenBy ToArray ToList Where'),
+  },
+};

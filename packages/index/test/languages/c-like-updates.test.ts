@@ -1,0 +1,23 @@
+import { describe, expect, it } from 'vitest';
+import { fixture, places } from '../fixture.js';
+
+describe.each([
+  ['a.cs', 'class A { void Send() {} void Use() { Send(); } }', 'Send'],
+  ['a.php', '<?php function send() {} send();', 'send'],
+  ['a.c', 'void send(void) {} void use(void) { send(); }', 'send'],
+  ['a.cpp', 'struct A { void send() {} void use() { send(); } };', 'send'],
+])('%s', (path, source, name) => {
+  it('answers from the file as it is now', async () => {
+    const project = fixture(`//- ${path}\n${source}`);
+    expect(places((await project.callers(name)).callers)).toEqual([`${path}:1`]);
+    project.project.write({ [path]: source.replace(' ', '\n\n') });
+    expect(places((await project.callers(name)).callers)).toEqual([`${path}:3`]);
+  });
+
+  it("offers near names for an unknown one, and no other symbol's callers", async () => {
+    await expect(fixture(`//- ${path}\n${source}`).callers(`${name}s`)).rejects.toMatchObject({
+      code: 'not_found',
+      data: { nearest: expect.arrayContaining([name]) },
+    });
+  });
+});
