@@ -34,6 +34,8 @@ import {
 export { isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from './values.js';
 
 const COLLECTION_STEP = /^[[{](\w*)[\]}]$/;
+const IMPORTED_NAME = /^@\d+\.\w+$/;
+const INSTANCE_OF_NAME = /^~(\d+)\.(\w+)\.<>$/;
 const CALL_STEP = /^\((?:#(\d+))?\)$/;
 
 /** Follows chains across files. It knows no language: plugins say everything in chains. */
@@ -69,6 +71,10 @@ export class Evaluator implements Evaluation {
     const collection = COLLECTION_STEP.exec(step)?.[1];
     if (collection === undefined) {
       const member = await this.step(value, step, depth + 1);
+      if (member.is === 'foreign' && IMPORTED_NAME.test(chain)) return { is: 'foreign', typeName: step };
+      // Where a type is expected, a member of that name does not hide it.
+      const [, inside, name] = (member.is === 'unknown' && INSTANCE_OF_NAME.exec(chain)) || [];
+      if (name) return this.step(await this.#names.inScope(module, Number(inside), name, depth + 1, true), step, depth);
       return (await this.#extensions.find(module, value, step, member, depth + 1)) ?? member;
     }
     const own = collection === '' ? foreign : await this.evaluate(module, `${FILE_SCOPE}.${collection}`, depth + 1);

@@ -44,7 +44,7 @@ export class ExtensionMethods {
       .flatMap((module) => symbolsCalled(module, name))
       .filter((ref) => symbolOf(ref).receiver !== undefined && fits(ref, count + 1));
     if (candidates.length === 0) return undefined;
-    const [actual, inReach] = [await this.#held(receiver, depth), await this.#namespacesOpenIn(caller, depth)];
+    const [actual, inReach] = [await this.#members.held(receiver, depth), await this.#namespacesOpenIn(caller, depth)];
     const fitting: SymbolRef[] = [];
     for (const ref of candidates.filter((one) => inReach.has(namespaceOf(one) ?? ''))) {
       if (await this.#takes(ref, actual, language, depth)) fitting.push(ref);
@@ -61,13 +61,6 @@ export class ExtensionMethods {
       return Boolean(actual.typeName && wanted.typeName && language.fitsReceiver?.(actual.typeName, wanted.typeName));
     if (wanted.is !== 'instance' || actual.is !== 'instance') return false;
     return [actual, ...(await this.#members.ancestors(actual))].some((type) => isSameSymbol(type, wanted));
-  }
-
-  /** What a field or property holds. */
-  async #held(value: Value, depth: number): Promise<Value> {
-    if (value.is !== 'symbol' || depth > MAX_DEPTH) return value;
-    const held = await this.#evaluation.evaluate(value.module, symbolOf(value).value ?? UNKNOWN, depth);
-    return this.#held(held, depth + 1);
   }
 
   async #namespacesOpenIn(module: Module, depth: number, chains = module.opens): Promise<Set<string>> {

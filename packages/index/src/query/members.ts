@@ -1,4 +1,4 @@
-import { type Chain, splitOverload } from '../languages/chain.js';
+import { type Chain, splitOverload, UNKNOWN } from '../languages/chain.js';
 import type { FactsReader, Module } from './facts-reader.js';
 import {
   choose,
@@ -70,6 +70,23 @@ export class Members {
       await this.ancestors(base, found);
     }
     return found;
+  }
+
+  /** What a field or property holds. */
+  async held(value: Value, depth = 0): Promise<Value> {
+    if (value.is !== 'symbol' || depth > MAX_DEPTH) return value;
+    return this.held(await this.#evaluation.evaluate(value.module, symbolOf(value).value ?? UNKNOWN, depth), depth + 1);
+  }
+
+  /** True when `type` descends from a type of that name from outside the repository. */
+  async descendsFromForeign(type: SymbolRef, name: string): Promise<boolean> {
+    for (const one of [type, ...(await this.ancestors(type))]) {
+      for (const [module, chain] of await this.#bases(one, 0)) {
+        const base = await this.#evaluation.evaluate(module, chain);
+        if (base.is === 'foreign' && base.typeName === name) return true;
+      }
+    }
+    return false;
   }
 
   /** True when some file makes `base` a base of a type that is not the repository's. */

@@ -56,14 +56,21 @@ export class Names {
   }
 
   /** A name as seen from inside a symbol: its types' members, the file's names, then what the file opens. */
-  async inScope(module: Module, inside: number | undefined, step: string, depth: number): Promise<Value> {
+  async inScope(
+    module: Module,
+    inside: number | undefined,
+    step: string,
+    depth: number,
+    wantsType = false,
+  ): Promise<Value> {
     for (let position = inside; position !== undefined; position = module.symbols[position]?.parent) {
       const around = { module, position };
       const { kind, memberOf } = symbolOf(around);
       const type =
         isType(around) || kind === 'namespace' ? around : memberOf && (await this.#members.ownerOf(around, depth));
       const member = type ? await this.#members.find(type, step, depth) : undefined;
-      if (member && member.is !== 'unknown') return member;
+      const isOther = wantsType && member?.is === 'symbol' && !isType(member);
+      if (member && member.is !== 'unknown' && !isOther) return member;
     }
     const [name] = splitOverload(step);
     const own = await this.#bound(module, step, depth);
@@ -74,7 +81,7 @@ export class Names {
     const position = module.imports.findIndex(({ specifier, kind }) => specifier === name && kind === 'optional');
     const named = position === -1 ? undefined : await this.imported(module, position);
     if (named?.is === 'module') return named;
-    return (await this.firstOf(module, module.opens, step, depth)) ?? named ?? this.#missing(step);
+    return (await this.firstOf(module, module.opens, step, depth)) ?? named ?? this.#missing(step, wantsType);
   }
 
   async export(source: ModuleValue, step: string, depth: number): Promise<Value | undefined> {
@@ -146,11 +153,11 @@ export class Names {
   }
 
   /** A name that was not found is foreign only if it looks like a type's, and no file defines it. */
-  async #missing(step: string): Promise<Value> {
+  async #missing(step: string, wantsType = false): Promise<Value> {
     const [name] = splitOverload(step);
     if (!/^\p{Lu}/u.test(name)) return unknown;
     const modules = await this.#reader.modules(await this.#reader.filesWith('defines', [name]));
-    return modules.some((module) => symbolsCalled(module, name).length > 0)
+    return modules.some((module) => symbolsCalled(module, name).some((ref) => !wantsType || isType(ref)))
       ? unknown
       : { is: 'foreign', typeName: name };
   }

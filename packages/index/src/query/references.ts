@@ -152,6 +152,7 @@ class ReferenceSearch {
     if (!this.#isMember) return (await this.#isUnboundName(module, chain, value)) ? 'unbound_name' : undefined;
     const isOpen = value.is === 'unknown' || (value.is !== 'symbol' && this.#fitsForeignTypes);
     if (isOpen && chain.includes('.')) return 'unknown_receiver';
+    if (value.is === 'foreign' && (await this.#isOnForeignBase(module, chain))) return 'dynamic_dispatch';
     return value.is === 'symbol' && !chain.includes('.^.') && (await this.mayDispatchToTarget(value))
       ? 'dynamic_dispatch'
       : undefined;
@@ -184,6 +185,15 @@ class ReferenceSearch {
       `${memberOf}.${overload(shortNameOf(this.#target), arity?.[0])}`,
     );
     if (found.is === 'symbol' && symbolOf(found).arity && !symbolOf(found).memberOf) this.#declaration = found;
+  }
+
+  /** True when the receiver is declared as a library's type that the target's own type extends or implements. */
+  async #isOnForeignBase(module: Module, chain: Chain): Promise<boolean> {
+    const { members } = this.#evaluator;
+    const receiver = await members.held(await this.#evaluator.evaluate(module, chain.replace(/\.[^.]*$/, '')));
+    const own = await members.ownerOf(this.#target);
+    if (receiver.is !== 'foreign' || !receiver.typeName || !own) return false;
+    return symbolOf(this.#target).kind === 'method' && members.descendsFromForeign(own, receiver.typeName);
   }
 
   /** A cheap test that spares most chains their evaluation. */

@@ -93,6 +93,7 @@ describe('C# callers', () => {
       using Lib;
       class Use {
         Square square;
+        DbConnection DbConnection { get; }
         void Run(Own own, DbConnection connection, Widget widget) {
           square.Dump() // <- call
             .Dump(); // <- call

@@ -8,7 +8,7 @@ describe('PHP callers', () => {
       //- Mailer.php
       <?php namespace Mail;
       interface Sender { function send(); }
-      class Mailer implements Sender {
+      class Mailer implements Sender, \Vendor\Transport {
         private $send;
         function send() {}
         static function create(): static { return new static(); }
@@ -24,12 +24,13 @@ describe('PHP callers', () => {
         private $assigned;
         function __construct(private ?Post $mailer) { $this->assigned = new Post(); }
         /** @param Post $documented */
-        function send(Socket $socket, Sender $any, $documented, $untyped) {
+        function send(Socket $socket, Sender $any, $documented, $untyped, \Vendor\Transport $foreign) {
           $this->mailer?->send(); // <- call
           $this->assigned->send(); // <- call
           $this->send($socket, $any, $documented, $untyped);
           $socket->send();
           $any->send(); // <- maybe
+          $foreign->send(); // <- maybe
           $untyped->send(); // <- maybe
           $documented->send(); // <- call
           (new Post())->send(); // <- call

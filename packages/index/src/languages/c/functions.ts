@@ -32,12 +32,7 @@ export function defineFunction(
   const name = spelling(x, nameNode);
   const typeName = block.type?.qualifier ?? shortName(x.facts.outline.symbols[block.owner]?.name ?? '');
   const isConstructor = block.holdsMembers && name === typeName;
-  if (
-    !isConstructor &&
-    !selectOne(node, 'type') &&
-    nameNode?.type.endsWith('identifier') &&
-    !selectOne(node, 'body')
-  ) {
+  if (!isConstructor && !selectOne(node, 'type') && nameNode?.type.endsWith('identifier') && !selectOne(node, 'body')) {
     // Only a macro can stand there without a type.
     x.name(x.take(nameNode), node.start, block, { kind: 'call' });
     return x.children(node, block.local());

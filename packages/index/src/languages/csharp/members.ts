@@ -105,7 +105,7 @@ export function noteMembersNamedLikeTypes(x: Extractor, root: SyntaxNode): void 
 
 /** Where a type is expected, `Color` is the type and not the property `Color Color`. */
 export function namedType(x: Extractor, name: string, offset: number, block: Block, use = AS_TYPE): Chain {
-  const isShadowed = typesNamedLikeMembers.get(x)?.has(name);
-  const named = isShadowed ? x.member(FILE_SCOPE, name, offset, block, use) : x.name(name, offset, block, use);
-  return follow(named, INSTANCE);
+  if (!typesNamedLikeMembers.get(x)?.has(name)) return follow(x.name(name, offset, block, use), INSTANCE);
+  x.member(FILE_SCOPE, name, offset, block, use);
+  return follow(follow(block.outside, name), INSTANCE);
 }
