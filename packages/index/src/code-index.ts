@@ -6,25 +6,15 @@ import {
   readOne,
   type Repository,
   type Snapshot,
-  Store,
-  takeSnapshot,
+  type Store,
   type WorkOptions,
 } from '@tg/core';
 import type { SQL } from 'drizzle-orm';
 import { type IndexedFile, planUpdate } from './build/plan.js';
 import type { Update } from './build/update.js';
-import type { LanguagePlugin } from './languages/plugin.js';
-import { Languages } from './languages/registry.js';
+import type { Languages } from './languages/registry.js';
 import { selectRows } from './store/bulk.js';
-import { indexFile, needsRebuild, openIndexStore } from './store/open.js';
 import { Lines } from './text/lines.js';
-
-export interface IndexOptions extends WorkOptions {
-  /** Language plugins to use beside the built-in ones. */
-  languages?: readonly LanguagePlugin[];
-  /** A snapshot that the caller has just taken. */
-  snapshot?: Snapshot;
-}
 
 export interface IndexStatus {
   files: number;
@@ -104,49 +94,4 @@ export class CodeIndex {
     this.#lines.set(path, lines);
     return lines;
   }
-}
-
-/**
- * Checks the index against the disk, updates it, and lends it to `use`. Should the index prove damaged,
- * it is rebuilt and `use` runs again.
- */
-export async function withIndex<T>(
-  repository: Repository,
-  options: IndexOptions,
-  use: (index: CodeIndex) => Promise<T>,
-): Promise<T> {
-  const languages = new Languages(options.languages);
-  const snapshot = options.snapshot ?? (await takeSnapshot(repository, options));
-
-  async function attempt(): Promise<T> {
-    const store = await openIndexStore(repository);
-    try {
-      const update = await refresh(store, repository, snapshot, languages, options);
-      return await use(new CodeIndex(repository, snapshot, languages, store, update, options));
-    } finally {
-      store.close();
-    }
-  }
-
-  try {
-    return await attempt();
-  } catch (error) {
-    if (!needsRebuild(error, repository)) throw error;
-    Store.discard(indexFile(repository));
-    return attempt();
-  }
-}
-
-async function refresh(
-  store: Store,
-  repository: Repository,
-  snapshot: Snapshot,
-  languages: Languages,
-  options: WorkOptions,
-): Promise<Update> {
-  const { current, missing, movesImports } = await store.read((db) => planUpdate(db, snapshot, languages));
-  if (missing.length === 0 && !movesImports)
-    return { current, updated: 0, parsed: 0, removed: 0, incomplete: undefined };
-  const { updateIndex } = await import('./build/update.js');
-  return store.write((db) => updateIndex(db, repository, snapshot, languages, options));
 }

@@ -1,6 +1,6 @@
 export { categoryOf, type FileCategory, isCode } from './categories.js';
 export type { CheckOptions } from './check/settle.js';
-export { type CodeIndex, type IndexOptions, type IndexStatus, withIndex } from './code-index.js';
+export type { CodeIndex, IndexStatus } from './code-index.js';
 export { IndexError, type IndexErrorCode } from './errors.js';
 export type { Chain } from './languages/chain.js';
 export type { CheckedSource, Checker, Declaration, MemberUse } from './languages/checker.js';
@@ -48,3 +48,4 @@ export { type IndexSummary, summarizeIndex } from './query/summary.js';
 export { findUses, findUsesOfEach, resolveSymbol, type SymbolUses } from './query/uses.js';
 export { type ParsedSource, parseSource } from './source-reader.js';
 export { isStopWord, nameTermsOf, partsOf, termsOf, wholeTerm, wordsOf } from './text/terms.js';
+export { type IndexOptions, withIndex } from './with-index.js';

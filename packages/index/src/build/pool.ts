@@ -26,8 +26,10 @@ export async function analyseInParallel(
   consume: Consume,
 ): Promise<void> {
   // A caller's plugin is an object in this thread, which a worker cannot be given.
-  const isPortable = ({ path }: Job) =>
-    builtInLanguages.includes(languages.forPath(path) ?? (builtInLanguages[0] as never));
+  const isPortable = ({ path }: Job) => {
+    const language = languages.forPath(path);
+    return !language || builtInLanguages.includes(language);
+  };
   const shared = inBatches(jobs.filter(isPortable));
   const local = inBatches(jobs.filter((job) => !isPortable(job)));
   const wanted = Math.floor(jobs.reduce((sum, job) => sum + weight(job), 0) / BYTES_PER_WORKER);
@@ -44,7 +46,9 @@ export async function analyseInParallel(
     const sent: Job[][] = [];
     const send = () => {
       const batch = take(shared);
-      if (batch) worker.postMessage((sent[sent.length] = batch), []);
+      if (!batch) return;
+      sent.push(batch);
+      worker.postMessage(batch, []);
     };
     for (let i = 0; i < BATCHES_AHEAD; i++) send();
     if (sent.length === 0) return;
