@@ -20,6 +20,7 @@ export {
 export type { ImportResolver, LanguagePlugin, Parser, Resolution } from './languages/plugin.js';
 export { Languages } from './languages/registry.js';
 export { FactsBuilder } from './languages/toolkit/facts-builder.js';
+export type { SyntaxNode } from './languages/toolkit/syntax-tree.js';
 export { Scope } from './languages/toolkit/scope.js';
 export {
   type Callers,
@@ -34,8 +35,10 @@ export { ENTRY_REASONS, type EntryPoint, findEntryPoints } from './query/entry-p
 export { mapFiles, type MappedFile, type RankedFile, rankFiles } from './query/file-map.js';
 export { allGaps, type Gap, GAP_REASONS } from './query/gaps.js';
 export { type Inventory, type Share, takeInventory } from './query/inventory.js';
+export { importsOfDeleted, type Leftover, usesOfRemoved } from './query/leftovers.js';
 export { importedBy, importingNothing, loadersOf, opaqueLoaders } from './query/import-graph.js';
 export {
+  filesContaining,
   filesDefining,
   type PassageHit,
   type PassageQuery,
@@ -47,5 +50,6 @@ export { type Provenance, PROVENANCES, type Reference } from './query/references
 export { type IndexSummary, summarizeIndex } from './query/summary.js';
 export { findUses, findUsesOfEach, resolveSymbol, type SymbolUses } from './query/uses.js';
 export { type ParsedSource, parseSource } from './source-reader.js';
+export { Lines } from './text/lines.js';
 export { isStopWord, nameTermsOf, partsOf, termsOf, wholeTerm, wordsOf } from './text/terms.js';
 export { type IndexOptions, withIndex } from './with-index.js';

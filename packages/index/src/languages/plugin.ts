@@ -1,12 +1,15 @@
 import type { Manifest, Plugin } from '@tg/core';
 import type { Checker } from './checker.js';
 import type { FileFacts, Statement } from './facts.js';
+import type { SyntaxNode } from './toolkit/syntax-tree.js';
 
 export interface Parser {
   /** Reads definitions, imports and uses. Of `path`, only the extension may matter. */
   extract(source: string, path: string): FileFacts;
   /** The top-level statements as tokens, for telling a change of meaning from one of layout. */
   statements(source: string, path: string): Statement[];
+  /** The syntax tree, in which registrations and call arguments are read. */
+  syntax?(source: string, path: string): SyntaxNode;
 }
 
 /**
@@ -60,4 +63,6 @@ export interface LanguagePlugin extends Plugin {
   /** Set where functions may have a `receiver`. True when the library's type `name` is known to be a `wanted`. */
   fitsReceiver?(name: string, wanted: string): boolean;
   library?: LibraryMethods;
+  /** Matches the names that code can use without defining or importing them. Without it, any name may be one. */
+  builtIns?: RegExp;
 }

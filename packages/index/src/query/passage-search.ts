@@ -3,6 +3,7 @@ import type { CodeIndex } from '../code-index.js';
 import { shortName, type SymbolFact } from '../languages/facts.js';
 import { list } from '../store/bulk.js';
 import { anyOf, passages, PASSAGES_PER_FILE } from '../store/search-tables.js';
+import { isStopWord, partsOf, termsOf, wordsOf } from '../text/terms.js';
 import { FactsReader } from './facts-reader.js';
 
 export interface PassageHit {
@@ -75,4 +76,19 @@ export async function symbolsIn(index: CodeIndex, paths: Iterable<string>): Prom
 /** The files that may define one of `names`. Case and containers are ignored. */
 export async function filesDefining(index: CodeIndex, names: readonly string[]): Promise<string[]> {
   return names.length === 0 ? [] : FactsReader.of(index).filesWith('defines', names.map(shortName));
+}
+
+/** The files in which one passage has every word of `name`, however joined. Undefined when no such word is indexed. */
+export async function filesContaining(index: CodeIndex, name: string): Promise<string[] | undefined> {
+  const terms = wordsOf(name)
+    .filter((word) => termsOf(word) !== '')
+    .flatMap(partsOf)
+    .filter((term) => term.length > 1 && !isStopWord(term));
+  if (terms.length === 0) return undefined;
+  const query = `body : (${terms.map((term) => anyOf([term])).join(' AND ')})`;
+  const rows = await index.rowsByFile(
+    sql`id`,
+    sql`FROM (SELECT DISTINCT rowid / ${sql.raw(String(PASSAGES_PER_FILE))} AS id FROM ${passages} WHERE ${passages} MATCH ${query})`,
+  );
+  return rows.map(([path]) => path);
 }

@@ -1,5 +1,6 @@
 import { parentOf } from '@tg/core';
 import type { LanguagePlugin } from '../plugin.js';
+import { anyWord } from '../toolkit/select.js';
 
 export const go: LanguagePlugin = {
   name: 'go',
@@ -10,4 +11,6 @@ export const go: LanguagePlugin = {
   affectsResolution: (path) => /(^|\/)go\.mod$/.test(path),
   canSee: (viewer, part) =>
     !part.endsWith('_test.go') || (viewer.endsWith('_test.go') && parentOf(viewer) === parentOf(part)),
+  builtIns: anyWord(`any append cap clear close comparable complex copy delete error imag len make max min new panic
+    print(ln)? real recover`),
 };

@@ -1,5 +1,6 @@
 import { childOf } from '@tg/core';
 import type { LanguagePlugin } from '../plugin.js';
+import { anyWord } from '../toolkit/select.js';
 import { createResolver, modulePaths } from './resolver.js';
 
 export const python: LanguagePlugin = {
@@ -18,4 +19,8 @@ export const python: LanguagePlugin = {
     const folder = /^(.*?)\/?(?:(?<=^|\/)__init__\.pyi?|\/)$/.exec(module)?.[1];
     return folder === undefined ? [] : modulePaths(childOf(folder, name));
   },
+  builtIns: anyWord(`_|__.*__ .*(Error|Exception|Warning|Iteration) abs aiter all anext any ascii bin bool breakpoint
+    bytearray bytes callable chr compile complex dict dir divmod enumerate eval exec exit filter float format frozenset
+    (del|get|has|set)attr hash help hex id input int is(instance|subclass) iter len list map max min next object oct
+    open ord pow print property quit range repr reversed round set slice sorted str sum tuple type vars zip`),
 };

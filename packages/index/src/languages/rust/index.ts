@@ -1,5 +1,5 @@
 import type { LanguagePlugin } from '../plugin.js';
-import { words } from '../toolkit/select.js';
+import { anyWord, words } from '../toolkit/select.js';
 
 export const rust: LanguagePlugin = {
   name: 'rust',
@@ -17,4 +17,7 @@ export const rust: LanguagePlugin = {
     derived: words('clone default to_owned'),
     itemType: 'Output',
   },
+  builtIns:
+    anyWord(`Box Default Err From Into Iterator None Ok Option Result Some String Vec clone cmp default drop eq fmt
+    from hash into size_of to_owned to_string try_from try_into`),
 };

@@ -38,6 +38,7 @@ export async function parserWith(
       return facts.build();
     },
     statements: (source) => statementsOf(parse(source).root, source, tokens),
+    syntax: (source) => parse(source).root,
   };
 }
 

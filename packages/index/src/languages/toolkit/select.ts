@@ -39,3 +39,8 @@ export function hasKeyword(node: SyntaxNode | undefined, keyword: string): boole
 export function words(text: string): string[] {
   return text.trim().split(/\s+/);
 }
+
+/** Matches a whole name against any of some patterns, which are separated by white space. */
+export function anyWord(patterns: string): RegExp {
+  return new RegExp(`^(${words(patterns).join('|')})$`);
+}

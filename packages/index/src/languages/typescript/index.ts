@@ -1,4 +1,5 @@
 import type { LanguagePlugin } from '../plugin.js';
+import { anyWord } from '../toolkit/select.js';
 
 export const typescript: LanguagePlugin = {
   name: 'typescript',
@@ -10,4 +11,9 @@ export const typescript: LanguagePlugin = {
   entryPoints: async (root, files) => (await import('./resolver.js')).entryPoints(root, files),
   // A tsconfig may extend a file of any name.
   affectsResolution: (path) => path.endsWith('.json'),
+  builtIns: anyWord(`[A-Z].*[a-z].* __.* CSS JSON URL after.* alert atob before.* btoa caches cancel.* clear.* close
+    confirm console constructor crypto ..codeURI.* describe document escape event expect exports fetch global.*
+    hasOwnProperty history is(Finite|NaN) it .*Storage location module name navigator open parse(Float|Int)
+    performance postMessage print process prompt queueMicrotask request.* require self set(Immediate|Interval|Timeout)
+    structuredClone test to(Locale)?String unescape valueOf window .*EventListener`),
 };

@@ -6,6 +6,7 @@ import type { NodeOf } from './ast.js';
 import { Extractor } from './extractor.js';
 import { isTooDeep } from './nesting.js';
 import { JAVASCRIPT } from './specifiers.js';
+import { syntaxOf } from './syntax.js';
 import { statementsOf } from './tokens.js';
 
 const JSDOC_IMPORT = /(?:\bimport\(|@import\b[^'"@]*)['"]([^'"\n]+)['"]/g;
@@ -58,4 +59,5 @@ export const parser: Parser = {
     return facts.build();
   },
   statements: (source, path) => statementsOf(parse(source, path).program, source),
+  syntax: (source, path) => syntaxOf(parse(source, path).program),
 };
