@@ -29,6 +29,13 @@ export const PUBLIC_COMMANDS: Record<string, Scenario> = {
   find: { args: ['add tax to an amount', 'src', '--limit', '2'] },
   refs: { args: ['addTax'] },
   'blast-radius': { args: ['addTax', '--max-depth', '2', '--mermaid'] },
+  'impact-diff': {
+    args: async (project) => {
+      project.replace('src/price.js', 'addTax(amount)', 'addTax(amount, rate = 1.2)');
+      return ['--against', 'main'];
+    },
+    volatile: ['base_sha'],
+  },
   map: { args: [] },
   inventory: { args: [] },
   orient: { args: [] },

@@ -81,8 +81,8 @@ test.for([
   const project = shop({ [file]: content, 'src/cart.js': null });
   await takeTicket(project);
   project
-    .replace('src/price.js', 'addTax(amount)', 'addTax(amount, rate)')
-    .replace('test/price.test.js', 'addTax(10)', 'addTax(10, 1.2)');
+    .replace('src/price.js', 'addTax(amount)', 'addTax(amount, digits)')
+    .replace('src/price.js', 'amount * 1.2', 'Number((amount * 1.2).toFixed(digits))');
   expect(await verify(project)).toMatchObject({
     summary: unverified('resolution_gap'),
     unverified_reasons: [{ file }],

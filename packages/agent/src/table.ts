@@ -6,6 +6,7 @@ export const OPERATIONS = {
   find: () => import('./operations/find.js'),
   refs: () => import('./operations/refs.js'),
   'blast-radius': () => import('./operations/blast-radius.js'),
+  'impact-diff': () => import('./operations/impact-diff.js'),
   map: () => import('./operations/map.js'),
   inventory: () => import('./operations/inventory.js'),
   orient: () => import('./operations/orient.js'),

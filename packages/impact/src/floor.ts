@@ -1,5 +1,5 @@
 import { compareText } from '@tg/core';
-import { categoryOf, type CodeIndex, definitionsIn, findUses, GAP_REASONS } from '@tg/index';
+import { categoryOf, type CodeIndex, findUses, GAP_REASONS } from '@tg/index';
 import * as z from 'zod';
 
 const dependentSchema = z.object({
@@ -64,24 +64,4 @@ export function mergeFloors(floors: readonly Floor[]): Floor {
 function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
   const seen = new Set<string>();
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
-}
-
-/** Where a symbol may be called by code that tg cannot check against its signature. */
-export async function uncheckedCallers(
-  index: CodeIndex,
-  target: { file: string; symbol: string },
-): Promise<{ file: string; line: number; why: string }[]> {
-  const [definition] = (await definitionsIn(index, target.file)).filter(({ name }) => name === target.symbol);
-  if (!definition || !['function', 'method', 'constructor'].includes(definition.kind)) return [];
-  const { references, gaps } = await findUses(index, definition);
-  const inProduct = references.filter(({ file }) => categoryOf(file) !== 'test');
-  return [
-    ...inProduct
-      .filter((use) => !use.isCertain && use.kind === 'call')
-      .map(({ file, line }) => ({ file, line, why: 'may call it' })),
-    ...inProduct
-      .filter((use) => use.isCertain && use.kind === 'read')
-      .map(({ file, line }) => ({ file, line, why: 'passes it on as a value' })),
-    ...gaps.map(({ file }) => ({ file, line: 1, why: 'names it, and was not parsed' })),
-  ];
 }

@@ -1,5 +1,6 @@
 export { toMermaid } from './blast-radius-mermaid.js';
 export { type BlastRadius, blastRadius, type BlastRadiusOptions, type CallerNode } from './blast-radius.js';
+export { Edit } from './changes/edit.js';
 export {
   diffSource,
   isSubsequence,
@@ -9,15 +10,23 @@ export {
   type Unparsed,
 } from './changes/source-diff.js';
 export { mentions, type Units } from './changes/units.js';
+export { type BrokenUse, brokenUseSchema } from './companions/broken-uses.js';
+export { type CompanionOptions, type Companions, findCompanions } from './companions/find.js';
+export type { DocMention } from './diff/docs.js';
+export { type Impact, impactOf } from './diff/impact.js';
+export { type Patched, PatchError, withPatch } from './diff/patch.js';
+export { blastRadiusFloor, type Dependent, EMPTY_FLOOR, type Floor, floorSchema, mergeFloors } from './floor.js';
+export { builtInDetectors } from './registrations/detectors/index.js';
+export { type Cause, type Enrolments, findEnrolments } from './registrations/enrolments.js';
 export {
-  blastRadiusFloor,
-  type Dependent,
-  EMPTY_FLOOR,
-  type Floor,
-  floorSchema,
-  mergeFloors,
-  uncheckedCallers,
-} from './floor.js';
+  type DeclaredSet,
+  declaredSetSchema,
+  type DetectorPlugin,
+  type Member,
+  type MemberSet,
+  type RegistrationSite,
+  registrationSiteSchema,
+} from './registrations/types.js';
 export { declaredSuite } from './runners/declared.js';
 export { describeCommand } from './runners/describe.js';
 export { builtInRunners, detectSuites } from './runners/detect.js';
@@ -28,3 +37,4 @@ export { type StagedTree, type StageOptions, stageTree } from './runners/stage.j
 export type { Access, Execute, Launch, LaunchContext, RunnerPlugin, RunOptions, TestSuite } from './runners/types.js';
 export { selectTests } from './select-tests/select.js';
 export { type ChangedFile, type TestSelection, wholeSuite } from './select-tests/types.js';
+export type { Node, SourceFile } from './syntax/source-file.js';

@@ -6,6 +6,7 @@ export { type Approval, approveTicket } from './escrow/approve.js';
 export { emitEditReceipt, type EmitOptions, emitPlainReceipt, type Emitted, signRun } from './escrow/emit.js';
 export { type EditReceipt, type EditRecord, openReceipt } from './escrow/receipt.js';
 export type { EditOptions } from './options.js';
+export { impactDiff, type ImpactRequest } from './plan/impact-diff.js';
 export { type Plan, prepare } from './plan/prepare.js';
 export type { TargetRequest } from './plan/targets.js';
 export { type BundleRequest, createBundle } from './review/create.js';

@@ -6,6 +6,7 @@ export const KNOWN_COMMANDS: readonly string[] = [
   'find',
   'refs',
   'blast-radius',
+  'impact-diff',
   'map',
   'inventory',
   'orient',

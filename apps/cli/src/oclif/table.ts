@@ -8,6 +8,7 @@ export const COMMANDS: Record<string, () => Promise<{ default: Promise<Command.C
   find: () => import('../commands/find.js'),
   refs: () => import('../commands/refs.js'),
   'blast-radius': () => import('../commands/blast-radius.js'),
+  'impact-diff': () => import('../commands/impact-diff.js'),
   map: () => import('../commands/map.js'),
   inventory: () => import('../commands/inventory.js'),
   orient: () => import('../commands/orient.js'),

@@ -21,7 +21,10 @@ export interface SourceDiff {
   changesCode: boolean;
   /** True when all old code outside imports is still there, in order. */
   onlyAdds: boolean;
+  /** The tokens of each import statement that is gone, or that lost some of them. */
+  lostImports: string[][];
   before: Units;
+  after: Units;
 }
 
 /** Why a file has no `SourceDiff`. */
@@ -50,12 +53,15 @@ export async function diffSource(
     return { unparsed: `line ${error.line}${current.outline.syntaxError ? '' : ' of the base'} does not parse` };
 
   const [before, after] = [oldBytes ? unitsOf(old) : NO_UNITS, unitsOf(current)];
+  const kept = importsOf(current);
   return {
-    symbols: changedSymbols(before.symbols, after.symbols),
+    symbols: changedSymbols(before, after),
     statements: [...without(before.statements, after.statements), ...without(after.statements, before.statements)],
     changesCode: !isEqual(tokensOf(old, true), tokensOf(current, true)),
     onlyAdds: isSubsequence(tokensOf(old, false), tokensOf(current, false)),
+    lostImports: importsOf(old).filter((tokens) => !kept.some((other) => isSubsequence(tokens, other))),
     before,
+    after,
   };
 }
 
@@ -71,11 +77,20 @@ function tokensOf({ statements }: ParsedSource, withImports: boolean): string[] 
     .flatMap(({ tokens }) => tokens.map(({ text }) => text));
 }
 
+function importsOf({ statements }: ParsedSource): string[][] {
+  return statements.filter(({ isImport }) => isImport).map(({ tokens }) => tokens.map(({ text }) => text));
+}
+
 function isEqual(a: readonly string[], b: readonly string[]): boolean {
   return a.length === b.length && a.every((token, i) => token === b[i]);
 }
 
-function changedSymbols(before: Units['symbols'], after: Units['symbols']): SymbolChange[] {
+function changedSymbols(oldUnits: Units, newUnits: Units): SymbolChange[] {
+  const [before, after] = [oldUnits.symbols, newUnits.symbols];
+  // A definition that moves into an `if` or out of one has changed, though none of its own tokens has.
+  const [wasWrapped, isWrapped] = [oldUnits, newUnits].map(
+    ({ statements }) => new Set(statements.flatMap(({ defines }) => defines)),
+  );
   const added = new Set([...after.values()].filter(({ fact }) => !before.has(fact.name)));
   const changes: SymbolChange[] = [];
   for (const [symbol, old] of before) {
@@ -90,7 +105,10 @@ function changedSymbols(before: Units['symbols'], after: Units['symbols']): Symb
       );
     } else if (!isEqual(old.signature, current.signature)) {
       changes.push({ symbol, change: 'signature', line: current.fact.line });
-    } else if (!isEqual(old.body, current.body)) {
+    } else if (
+      !isEqual(old.body, current.body) ||
+      (!symbol.includes('.') && wasWrapped?.has(symbol) !== isWrapped?.has(symbol))
+    ) {
       changes.push({ symbol, change: 'body', line: current.fact.line });
     }
   }

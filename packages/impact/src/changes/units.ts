@@ -3,6 +3,8 @@ import { type ParsedSource, shortName, type SymbolFact, type Token } from '@tg/i
 /** A symbol's own tokens: those of its local definitions count, those of its members do not. */
 export interface SymbolUnit {
   fact: SymbolFact;
+  /** Every declaration of the name, such as overloads. `fact` is the first. */
+  declarations: SymbolFact[];
   signature: string[];
   body: string[];
 }
@@ -30,8 +32,11 @@ export function unitsOf({ outline, statements }: ParsedSource): Units {
   const owners = ownersByOffset(facts);
   const units: Units = { symbols: new Map(), statements: [] };
   // Declarations of one name are one symbol, so a second definition is a change to the first.
-  for (const fact of facts)
-    if (!units.symbols.has(fact.name)) units.symbols.set(fact.name, { fact, signature: [], body: [] });
+  for (const fact of facts) {
+    const unit = units.symbols.get(fact.name) ?? { fact, declarations: [], signature: [], body: [] };
+    unit.declarations.push(fact);
+    units.symbols.set(fact.name, unit);
+  }
 
   for (const { isImport, line, tokens } of statements) {
     const rest: Token[] = [];

@@ -1,5 +1,5 @@
 import { decodeText, diffTrees, type FileChange, isRegularFile, readOne, type Tree } from '@tg/core';
-import { diffSource, isSubsequence, type SourceDiff, uncheckedCallers, type Unparsed } from '@tg/impact';
+import { diffSource, type Enrolments, isSubsequence, type SourceDiff, type Unparsed } from '@tg/impact';
 import { type CodeIndex, importedBy } from '@tg/index';
 import type { Checks } from './checks.js';
 import { type Role, roleOf } from './roles.js';
@@ -16,8 +16,8 @@ export interface FileEdit extends FileChange {
   onlyAdds: boolean;
   /** The files that it imports now. */
   imports: string[];
-  /** For each symbol whose signature changed, the calls that tg cannot check. */
-  uncheckedCalls: { symbol: string; file: string; line: number; why: string }[];
+  /** The registrations in it that changes elsewhere call for. */
+  enrolments?: Enrolments | undefined;
 }
 
 const MAX_READ_BYTES = 32 * 2 ** 20;
@@ -48,7 +48,6 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
         (change.status === 'modified' &&
           ('unparsed' in code ? isReadable && keepsLines(oldText, newText) : code.onlyAdds)),
       imports: [...(await importedBy(index, [path]))],
-      uncheckedCalls: role === 'product' && 'symbols' in code ? await uncheckedCallsOf(index, path, code) : [],
     });
   }
   return edits;
@@ -70,17 +69,4 @@ function keepsLines(before: string, after: string): boolean {
     string[],
   ];
   return isSubsequence(old, current);
-}
-
-async function uncheckedCallsOf(
-  index: CodeIndex,
-  file: string,
-  { symbols }: SourceDiff,
-): Promise<FileEdit['uncheckedCalls']> {
-  const calls: FileEdit['uncheckedCalls'] = [];
-  for (const { symbol, change } of symbols) {
-    if (change !== 'signature') continue;
-    for (const call of await uncheckedCallers(index, { file, symbol })) calls.push({ symbol, ...call });
-  }
-  return calls;
 }

@@ -1,4 +1,5 @@
 import { decodeText, isRegularFile, readOne, type Tree } from '@tg/core';
+import { declaredSetSchema } from '@tg/impact';
 import * as z from 'zod';
 import { TicketError } from '../errors.js';
 import { parseDocument } from '../json-document.js';
@@ -33,6 +34,8 @@ const policySchema = z.strictObject({
   protected: paths,
   /** Ignored paths that the signer's sandbox shows beside the dependencies, such as build output. */
   mounts: paths,
+  /** Places that must list the same members. */
+  sets: z.array(declaredSetSchema).default([]),
 });
 
 export type Policy = z.infer<typeof policySchema>;

@@ -109,6 +109,7 @@ async function record(repository: Repository, options: EmitOptions, sources: Sou
     reviewer_keys: examined?.checks.policy.reviewer_keys ?? [],
     diff_digest: examined ? await diffDigest(base, head, examined.edits) : null,
     changes: changesOf(examined?.edits ?? []),
+    notes: examined?.notes ?? [],
     findings: examined?.findings ?? [baseMissing(`This clone's history does not reach to where HEAD left ${against}.`)],
     ...(examined ? await sources.test(examined, tree) : { validation: null, test_findings: [] }),
   };

@@ -39,6 +39,7 @@ export const editRecordSchema = z.object({
   changes: z.array(changeSchema),
   /** Before approvals, which each verifier weighs with its own keys. */
   findings: z.array(findingSchema),
+  notes: z.array(z.string()).default([]),
   test_findings: z.array(findingSchema),
   validation: validationSchema.nullable(),
   checks: checksSchema,

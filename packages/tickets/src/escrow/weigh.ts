@@ -61,7 +61,7 @@ export function appraise(envelope: Envelope, verifier: Trust, later: readonly En
       validation: edit.validation,
       signer: keyId,
       approved_by: approvedBy,
-      notes: [],
+      notes: edit.notes,
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { FileEdit } from '../edit/observe.js';
 import type { Policy } from '../edit/policy.js';
 import type { Ticket } from '../ticket/schema.js';
+import { checkCompanions, type Omissions } from './companions.js';
 import { dirtySubmodule, findingOf, needsApproval } from './findings.js';
 import { checkPrimary } from './primary.js';
 import type { Change, Finding } from './schema.js';
@@ -10,12 +11,13 @@ import { checkScope } from './scope.js';
 export interface Case {
   tickets: readonly Ticket[];
   edits: readonly FileEdit[];
+  companions: Omissions;
   policy: Policy;
   dirtySubmodules: readonly string[];
   now: Date;
 }
 
-export function judge({ tickets, edits, policy, dirtySubmodules, now }: Case): Finding[] {
+export function judge({ tickets, edits, companions, policy, dirtySubmodules, now }: Case): Finding[] {
   const id = tickets[0]?.ticket_id ?? '';
   const unconfirmed = tickets.filter((ticket) => ticket.ask_user_before_editing.required || !ticket.primary_span);
   return [
@@ -23,7 +25,7 @@ export function judge({ tickets, edits, policy, dirtySubmodules, now }: Case): F
     ...(unconfirmed.length > 0 ? unconfirmed.map(targetUnconfirmed) : checkClaims(tickets, edits)),
     ...edits.flatMap((edit) => checkApproval(edit, id)),
     ...(policy.require_approval ? [needsApproval(id)('The policy requires that a reviewer approve every edit.')] : []),
-    ...edits.flatMap(checkCallers),
+    ...checkCompanions(companions),
     ...tickets.filter(({ expires_at }) => Date.parse(expires_at) <= now.getTime()).map(expired),
     ...dirtySubmodules.map(dirtySubmodule),
   ];
@@ -56,24 +58,6 @@ function checkApproval({ path, status, role, onlyAdds, isPointer }: FileEdit, id
       finding(`Existing test code in ${path} was ${status === 'deleted' ? status : 'rewritten or removed'}.`, path),
     ];
   return [];
-}
-
-function checkCallers({ uncheckedCalls }: FileEdit): Finding[] {
-  const gap = findingOf(
-    'resolution_gap',
-    'Keep the signature, or have a reviewer check those calls and approve the edit.',
-  );
-  return [...new Set(uncheckedCalls.map(({ symbol }) => symbol))].flatMap((symbol) => {
-    const [first, ...more] = uncheckedCalls.filter((call) => call.symbol === symbol);
-    const others = more.length > 0 ? `, as do ${more.length} more places` : '';
-    return first
-      ? gap(
-          `The signature of ${symbol} changed, and ${first.file}:${first.line} ${first.why}${others}.`,
-          first.file,
-          first.line,
-        )
-      : [];
-  });
 }
 
 function targetUnconfirmed({ ticket_id: id }: Ticket): Finding {

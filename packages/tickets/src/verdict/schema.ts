@@ -4,6 +4,7 @@ import * as z from 'zod';
 export const VIOLATION_CODES = [
   'primary_unchanged',
   'out_of_scope',
+  'companion_missing',
   'validation_failed',
   'tests_weakened',
   'receipt_invalid',

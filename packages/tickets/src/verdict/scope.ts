@@ -1,5 +1,5 @@
 import { isWithin } from '@tg/core';
-import { type Dependent, isSubsequence, mentions, type SourceDiff, type Units } from '@tg/impact';
+import { type Cause, type Dependent, isSubsequence, mentions, type SourceDiff, type Units } from '@tg/impact';
 import { shortName } from '@tg/index';
 import type { FileEdit } from '../edit/observe.js';
 import { spansOf, type Ticket } from '../ticket/schema.js';
@@ -13,6 +13,8 @@ class Scope {
   readonly paths: string[] = [];
   /** Files in which comments, imports and new symbols may change. */
   readonly files = new Set<string>();
+  /** Files that a ticket is about as a whole. */
+  readonly wholeFiles = new Set<string>();
   readonly declared: { file: string; symbol: string }[] = [];
   readonly dependents: Dependent[] = [];
 
@@ -31,6 +33,7 @@ class Scope {
       const isParsed = code !== undefined && 'symbols' in code;
       this.files.add(file);
       if (symbol === null) {
+        if (kind !== 'docs') this.wholeFiles.add(file);
         if (!isParsed || (kind !== 'add' && kind !== 'docs')) this.paths.push(file);
       } else if (kind !== 'docs' || span !== ticket.primary_span) {
         this.declared.push({ file, symbol });
@@ -48,6 +51,26 @@ class Scope {
 export function checkScope(tickets: readonly Ticket[], edits: readonly FileEdit[]): Finding[] {
   const scope = new Scope(tickets, edits);
   const id = tickets[0]?.ticket_id;
+  const strays = straysOf(scope, edits, id);
+  // A cause must be in scope by itself, or two undeclared registrations would excuse each other.
+  const isInScope = ({ file, symbol, isWeak }: Cause) => {
+    const isDeclared =
+      symbol !== null && scope.declared.some((own) => own.file === file && isPartOf(symbol, own.symbol));
+    if (isDeclared || isWeak) return isDeclared || scope.wholeFiles.has(file);
+    const isProduct = edits.some(({ path, role }) => path === file && role === 'product');
+    return isProduct && !strays.some((stray) => stray.file === file);
+  };
+  const explained = edits.map((edit) => {
+    const { path, enrolments } = edit;
+    const isEnrolling =
+      strays.some(({ file }) => file === path) && enrolments?.causes.every((causes) => causes.some(isInScope));
+    return enrolments && isEnrolling ? { ...edit, code: enrolments.rest, changesText: false } : edit;
+  });
+  for (const edit of explained) if (!edits.includes(edit)) scope.files.add(edit.path);
+  return straysOf(scope, explained, id);
+}
+
+function straysOf(scope: Scope, edits: readonly FileEdit[], id: string | undefined): Finding[] {
   const strayFile = findingOf(
     'out_of_scope',
     `Undo it (tg ticket rollback ${id}) or declare it (tg ticket amend ${id} --allow PATH).`,

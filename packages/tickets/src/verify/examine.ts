@@ -1,5 +1,5 @@
 import type { Repository, Snapshot } from '@tg/core';
-import { selectTests, type TestSelection, wholeSuite } from '@tg/impact';
+import { Edit, findCompanions, findEnrolments, selectTests, type TestSelection, wholeSuite } from '@tg/impact';
 import { type CodeIndex, withIndex } from '@tg/index';
 import type { Base } from '../edit/base.js';
 import { type Checks, checksOf } from '../edit/checks.js';
@@ -8,6 +8,7 @@ import { dirtySubmodules } from '../edit/submodules.js';
 import { requireComplete } from '../errors.js';
 import type { EditOptions } from '../options.js';
 import type { Ticket } from '../ticket/schema.js';
+import { notesOnCompanions } from '../verdict/companions.js';
 import { judge } from '../verdict/judge.js';
 import type { Finding } from '../verdict/schema.js';
 
@@ -22,6 +23,7 @@ export interface Examination extends Submission {
   checks: Checks;
   edits: FileEdit[];
   findings: Finding[];
+  notes: string[];
   selections: TestSelection[];
 }
 
@@ -38,21 +40,33 @@ export async function examine(
     tickets.flatMap((ticket) => ticket.declared_commands),
     options,
   );
-  const { edits, selections } = await withIndex(
+  const { edits, companions, selections } = await withIndex(
     { ...repository, scope: '' },
     { ...options, snapshot: head },
     async (index) => {
       requireComplete(index.status.incomplete);
       const observed = await observeEdit(base, index, checks);
+      const edit = new Edit(base, index, observed);
+      const found = await findCompanions(edit, { detectors: options.detectors, sets: checks.policy.sets });
+      const enrolments = await findEnrolments(edit, found.comparison);
+      requireComplete(index.status.incomplete);
       return {
-        edits: observed,
+        edits: observed.map((one) => ({ ...one, enrolments: enrolments.get(one.path) })),
+        companions: found,
         selections: await chooseTests(index, checks, observed, side === 'signer' && checks.policy.tests === 'all'),
       };
     },
   );
   const dirty = await dirtySubmodules(repository, head, options);
-  const findings = judge({ tickets, edits, policy: checks.policy, dirtySubmodules: dirty, now: new Date() });
-  return { ...submission, checks, edits, selections, findings };
+  const findings = judge({
+    tickets,
+    edits,
+    companions,
+    policy: checks.policy,
+    dirtySubmodules: dirty,
+    now: new Date(),
+  });
+  return { ...submission, checks, edits, selections, findings, notes: notesOnCompanions(companions) };
 }
 
 async function chooseTests(

@@ -115,7 +115,7 @@ async function verifyLocally(
     validation: tested?.validation ?? null,
     signer: null,
     approved_by: approvedBy,
-    notes: notesOn(examined, byProducts),
+    notes: [...examined.notes, ...notesOn(examined, byProducts)],
   };
   return { verdict, seen: head.files, byProducts };
 }

@@ -1,0 +1,62 @@
+import { resolve } from 'node:path';
+import { brokenUseSchema, registrationSiteSchema, SYMBOL_CHANGES } from '@tg/impact';
+import { impactDiff } from '@tg/tickets';
+import * as z from 'zod';
+import { bounded, boundedLists } from '../bounded.js';
+import { limit, path, text, workLimits } from '../fields.js';
+import { gap } from '../index-schemas.js';
+import { defineOperation } from '../operation.js';
+import { editOptions } from '../ticket-fields.js';
+import { confidence } from '../ticket-schemas.js';
+
+const changedSymbol = z.object({
+  file: z.string(),
+  symbol: z.string(),
+  change: z.enum(SYMBOL_CHANGES),
+  renamed_to: z.string().optional(),
+  line: z.int(),
+});
+
+export default defineOperation({
+  name: 'impact-diff',
+  summary: 'Say what else a change needs, and which tests to run',
+  input: {
+    path,
+    against: text('Compare with where HEAD left this ref; by default with HEAD').optional(),
+    patch: text('Judge this patch instead, whether or not it is applied').optional(),
+    limit: limit(200),
+    ...workLimits,
+  },
+  output: z.object({
+    base_sha: z.string().nullable(),
+    patch_already_applied: z.boolean().optional(),
+    ...boundedLists({
+      changed_files: z.object({ file: z.string(), status: z.enum(['added', 'deleted', 'modified']) }),
+      changed_symbols: changedSymbol,
+      broken_uses: brokenUseSchema,
+      registration_sites: registrationSiteSchema,
+      tests_to_run: z.object({ file: z.string(), reason: z.string() }),
+      docs_skills_to_update: z.object({ file: z.string(), line: z.int(), name: z.string(), reason: z.string() }),
+      resolution_gaps: gap,
+    }),
+    run_all: z.boolean(),
+    validation_commands: z.array(z.string()),
+    confidence,
+  }),
+  async run({ against, patch, ...input }, context) {
+    const request = { against, patch: patch && resolve(context.cwd, patch) };
+    const { incomplete, ...impact } = await impactDiff(context.repository, request, editOptions(context));
+    const { changed_files, changed_symbols, broken_uses, registration_sites } = impact;
+    const { tests_to_run, docs_skills_to_update, resolution_gaps } = impact;
+    const lists = {
+      changed_files,
+      changed_symbols,
+      broken_uses,
+      registration_sites,
+      tests_to_run,
+      docs_skills_to_update,
+      resolution_gaps,
+    };
+    return { ...impact, ...bounded(lists, input.limit), ...incomplete };
+  },
+});

@@ -1,0 +1,51 @@
+import { importsOfDeleted, type Leftover, shortName, type SymbolFact, usesOfRemoved } from '@tg/index';
+import type { Edit } from '../changes/edit.js';
+import type { SourceDiff } from '../changes/source-diff.js';
+import { mentions } from '../changes/units.js';
+import { type BrokenUse, mayBeIntended } from './broken-uses.js';
+
+/** What still names the symbols that a file lost, or the file itself if it was deleted. */
+export async function remainingUses(edit: Edit, path: string, code: SourceDiff): Promise<BrokenUse[]> {
+  const found: BrokenUse[] = [];
+  const report = async (leftovers: Leftover[], symbol: string, problem: string, mayBeMade = false) => {
+    for (const { file, line, isCertain } of leftovers) {
+      const is_certain = isCertain && !mayBeMade && !(await mayBeIntended(edit, file, line));
+      found.push({ file, line, symbol, problem, is_certain });
+    }
+  };
+  if (edit.changes.get(path)?.status === 'deleted')
+    await report(await importsOfDeleted(edit.index, path), path, 'still imports it, though it was deleted');
+  for (const { symbol, change, renamed_to } of code.symbols) {
+    const fact = code.before.symbols.get(symbol)?.fact;
+    if (!fact || (change !== 'removed' && change !== 'renamed') || fact.kind === 'constructor') continue;
+    const problem = `still uses it, though it was ${renamed_to ? `renamed to ${renamed_to}` : 'removed'}`;
+    await report(
+      await usesOfRemoved(edit.index, path, fact),
+      symbol,
+      problem,
+      isAssignable(path, code, fact) || mayBeGenerated(code, symbol),
+    );
+  }
+  return found;
+}
+
+/** True when a macro, an annotation or an assignment in the new file may bring the symbol back unseen. */
+function mayBeGenerated({ symbols, statements, before, after }: SourceDiff, symbol: string): boolean {
+  const name = shortName(symbol);
+  const isAddedMention = statements.some(
+    (statement) => !before.statements.includes(statement) && mentions(statement.tokens, name),
+  );
+  const owner = symbol.slice(0, -name.length - 1);
+  const isReshaped = symbols.some(({ symbol: other, change }) => {
+    const unit = after.symbols.get(other);
+    if (other === owner) return change === 'signature' || mentions(unit?.body ?? [], name);
+    return change === 'signature' && unit?.fact.kind === 'property' && other.startsWith(`${owner}.`);
+  });
+  return isAddedMention || isReshaped;
+}
+
+/** True for a member that other code may set: an entry of an object, or a field where fields need no declaration. */
+function isAssignable(path: string, { before }: SourceDiff, { name, kind }: SymbolFact): boolean {
+  const owner = before.symbols.get(name.slice(0, Math.max(0, name.lastIndexOf('.'))));
+  return kind === 'property' && (owner?.fact.kind === 'variable' || /\.(py|[cm]?jsx?)$/.test(path));
+}
