@@ -5,8 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { createFolder, skipOutsideCi } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { CI_FILES, playPipeline } from '../src/ci-jobs.js';
-import { openEscrow } from '../src/escrow.js';
-import { tg } from '../src/tg.js';
+import { openEscrow, outcome } from '../src/escrow.js';
+import { DOORS, shell, tg } from '../src/tg.js';
 
 const PLATFORMS = ['github', 'gitlab'] as const;
 
@@ -90,4 +90,22 @@ test('tg is installed only when it is pinned', async () => {
   expect(await install({ TG_PACKAGE: `git+file://${runner.root}#main` })).toMatchObject(refused('git+URL#COMMIT'));
   const tarball = { TG_PACKAGE: pathToFileURL(runner.path('other.tgz')).href, TG_PACKAGE_SHA256: '0'.repeat(64) };
   expect(await install(tarball)).toMatchObject(refused('does not match'));
+});
+
+test('tg-sign turns a git bundle into a receipt that the editor can verify', async (context) => {
+  const escrow = await openEscrow(context);
+  const { editor, outside, keys } = escrow;
+  await escrow.ticket();
+  escrow.fix().commit();
+  const signer = createFolder({
+    'tg-sign.env': `TG_REPOSITORY=${editor.root}\nTG_BASE_BRANCH=main\nTG_INSTALL=true
+      TG_EVIDENCE_SIGNING_KEY=${keys.ci.private_key_path}\nPATH=~/bin:$PATH`,
+  });
+  mkdirSync(signer.path('bin'));
+  symlinkSync(DOORS.launcher, signer.path('bin/tg'));
+  const sign = `HOME=${signer.root} "${CI_FILES}/tg-sign" "$(git rev-parse HEAD)"`;
+  const file = outside.path('receipt.json');
+  const { exitCode, stderr } = await shell(editor, `git bundle create - main..HEAD | ${sign} > ${file}`);
+  expect(exitCode, stderr).toBe(0);
+  expect(outcome(await escrow.verify({ file }))).toBe('PASS (0)');
 });
