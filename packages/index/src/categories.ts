@@ -1,14 +1,16 @@
 export type FileCategory = 'source' | 'test' | 'changelog' | 'docs' | 'example' | 'data';
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|e2e|testdata|[\w-]+[-_]tests)\//;
-const TEST_NAME = /[._-](test|spec)(-d)?\.[^/]+$|(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|\.snap$/;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|e2e|testdata|[\w-]+[-_]tests|([\w.]+\.\w*)?Tests)\//;
+const TEST_NAME = /[._-](test|spec)(-d)?\.[^/]+$|(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|\.snap$|[a-z\d]Tests?\.(java|kt|cs|php)$/;
 const CHANGELOG =
   /(^|\/)(change(log|s)|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$|(^|\/)(\.changeset|changelog\.d|changelog|changes|newsfragments)\/[^/]+\.(md|rst|txt)$/i;
 const PROSE =
   /\.(mdx?|rst|adoc)$|(^|\/)docs?\/.*\.(txt|png|jpe?g|gif|svg)$|(^|\/)(README|LICEN[CS]E|AUTHORS|NOTICE)(\.txt)?$/i;
-const EXAMPLE_FOLDER = /(^|\/)(examples?|samples?|demos?|bench(marks?)?|playground|docs?)\//;
+const EXAMPLE_FOLDER = /(^|\/)(examples?|samples?|demos?|bench(es|marks?)?|playground|docs?)\//;
+/** Below it, folders only spell a package's name, such as `com/example`. */
+const PACKAGE_FOLDERS = /(?<=(^|\/)src\/main\/(java|kotlin|scala)\/).*/;
 const CODE =
-  /\.([cm]?[jt]sx?|pyi?|pyx|go|rs|java|kts?|scala|cs|php|rb|swift|c|h|cc|cpp|cxx|hh|hpp|vue|svelte|astro|sh|lua|dart|exs?)$/;
+  /\.([cm]?[jt]sx?|pyi?|pyx|go|rs|java|kts?|scala|cs|php|rb|swift|c|h|cc|cpp|cxx|hh|hpp|hxx|inl|ipp|tpp|vue|svelte|astro|sh|lua|dart|exs?)$/;
 
 /** True for a file in a programming language, whether or not a plugin reads it. */
 export function isCode(path: string): boolean {
@@ -20,6 +22,6 @@ export function categoryOf(path: string): FileCategory {
   if (TEST_FOLDER.test(path) || (TEST_NAME.test(path) && (isCode(path) || path.endsWith('.snap')))) return 'test';
   if (CHANGELOG.test(path)) return 'changelog';
   if (PROSE.test(path)) return 'docs';
-  if (EXAMPLE_FOLDER.test(path)) return 'example';
+  if (EXAMPLE_FOLDER.test(path.replace(PACKAGE_FOLDERS, ''))) return 'example';
   return isCode(path) ? 'source' : 'data';
 }

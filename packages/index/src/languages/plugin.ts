@@ -10,6 +10,8 @@ export interface Parser {
   statements(source: string, path: string): Statement[];
   /** The syntax tree, in which registrations and call arguments are read. */
   syntax?(source: string, path: string): SyntaxNode;
+  /** True once a file has crashed it, so that a new one is loaded for the next. */
+  isBroken?(): boolean;
 }
 
 /**

@@ -28,9 +28,11 @@ export class Languages extends Registry<LanguagePlugin> {
     return this.#byExtension.get(extname(path));
   }
 
-  parser(language: LanguagePlugin): Promise<Parser> {
+  async parser(language: LanguagePlugin): Promise<Parser> {
     const parser = this.#parsers.get(language) ?? language.loadParser();
     this.#parsers.set(language, parser);
-    return parser;
+    if (!(await parser).isBroken?.()) return parser;
+    this.#parsers.delete(language);
+    return this.parser(language);
   }
 }

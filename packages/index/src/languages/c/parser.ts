@@ -2,7 +2,8 @@ import { grammarFile } from '../../assets.js';
 import type { Parser } from '../plugin.js';
 import { type ExtractionRules, Extractor, type Rule } from '../toolkit/extractor.js';
 import { FactsBuilder } from '../toolkit/facts-builder.js';
-import { fingerprintOfErrors, loadGrammar, type ParseSyntax, type SyntaxNode } from '../toolkit/syntax-tree.js';
+import { fingerprintOfErrors, type ParseSyntax, type SyntaxNode } from '../toolkit/syntax-tree.js';
+import { loadGrammar } from '../toolkit/tree-sitter.js';
 import { chooseBranches } from './branches.js';
 import { lex, node, spanning } from './lexemes.js';
 import { findMacroUses } from './macro-uses.js';
@@ -23,8 +24,9 @@ export const piece: Rule = (x, declaration) => {
 
 /** The grammars know little of the preprocessor, so its work is taken out of the text before they see it. */
 export async function parserFor(wasm: 'c' | 'cpp', rules: ExtractionRules): Promise<Parser> {
-  const parse = await loadGrammar(grammarFile(wasm));
+  const { parse, isBroken } = await loadGrammar(grammarFile(wasm));
   return {
+    isBroken,
     extract(source) {
       const facts = new FactsBuilder(source);
       const { root, errors } = parseFile(parse, source, wasm === 'c');

@@ -4,6 +4,7 @@ import * as is from '../toolkit/expressions.js';
 import type { Rule } from '../toolkit/extractor.js';
 import { type Grammar, parserFor } from '../toolkit/parser.js';
 import { select, selectOne, words } from '../toolkit/select.js';
+import type { SyntaxNode } from '../toolkit/syntax-tree.js';
 import * as declares from './declarations.js';
 import { importSpec, isPrivate, packageClause } from './packages.js';
 
@@ -37,6 +38,21 @@ const unary: Rule = (x, node, block, use) => {
   const operand = x.visit(selectOne(node, 'operand'), block, use);
   return node.children[0]?.type === '<-' ? follow(operand, ITEM) : operand;
 };
+
+const cgoImports = new WeakMap<SyntaxNode, SyntaxNode | undefined>();
+
+/** The comments above `import "C"` are C code. */
+function isCgoPreamble(comment: SyntaxNode, parent: SyntaxNode, source: string): boolean {
+  if (!cgoImports.has(parent)) {
+    cgoImports.set(
+      parent,
+      select(parent, 'import_declaration|import_spec').findLast(({ start, end }) =>
+        source.slice(start, end).includes('"C"'),
+      ),
+    );
+  }
+  return comment.end <= (cgoImports.get(parent)?.start ?? -1);
+}
 
 const grammar: Grammar = {
   wasm: 'go',
@@ -98,9 +114,14 @@ const grammar: Grammar = {
     isImport: ({ type }) => type === 'import_declaration',
     verbatim: ['interpreted_string_literal', 'raw_string_literal', 'rune_literal'],
     groups: ['parenthesized_expression'],
-    // Build constraints, cgo's preamble, and what an example must print.
-    directives: /^\/\/(go:|export |line |\s*\+build |\s*(unordered )?output:)|#(include|cgo|define)\b/i,
-    spell: ({ type }, parent) => (type === ';' && parent.type !== 'for_clause' ? '' : undefined),
+    // Build constraints, and what an example must print.
+    directives: /^\/\/(go:|export |line |\s*\+build )|^\/[/*]\s*(unordered )?output:/i,
+    spell(node, parent, source) {
+      if (node.type === ';' && parent.type !== 'for_clause') return '';
+      return node.type === 'comment' && isCgoPreamble(node, parent, source)
+        ? source.slice(node.start, node.end)
+        : undefined;
+    },
   },
 };
 

@@ -10,8 +10,14 @@ export const tokens: TokenRules = {
   verbatim: ['string_content', 'format_specifier'],
   groups: ['parenthesized_expression'],
   spell(node, parent, source) {
-    // `a[i,]` indexes by a tuple, and only its comma says so.
-    if (node.type === ',' && parent.type === 'subscript') return ',';
+    // `a[i,]` indexes by a tuple and `(a,) = b` unpacks one, and only the comma says so.
+    if (
+      node.type === ',' &&
+      (parent.type === 'subscript' || (parent.type === 'tuple_pattern' && parent.children.length === 4))
+    )
+      return ',';
+    // `f"{a = }"` prints its own spelling.
+    if (node.type === '=' && parent.type === 'interpolation') return source.slice(parent.start, parent.end);
     if (LAYOUT.has(node.type) || isDocstring(node)) return '';
     if (node.type !== 'string_start') return undefined;
     return `"${source.slice(node.start, node.end).replaceAll(/['"]/g, '').toLowerCase()}`;

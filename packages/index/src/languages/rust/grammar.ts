@@ -115,8 +115,13 @@ const grammar: Grammar = {
     isImport: (node) => node.type === 'use_declaration' && !selectOne(node, 'visibility_modifier'),
     verbatim: ['string_literal', 'raw_string_literal', 'char_literal'],
     groups: ['parenthesized_expression'],
-    // To a macro, a trailing comma may matter.
-    spell: ({ type }, parent) => (type === ',' && parent.type === 'token_tree' ? ',' : undefined),
+    // A trailing comma makes a tuple of one, and may matter to a macro.
+    spell: ({ type }, parent) =>
+      type === ',' &&
+      (parent.type.startsWith('token_') ||
+        (/^tuple_(pattern|type)$/.test(parent.type) && select(parent, '*').length === 1))
+        ? ','
+        : undefined,
   },
 };
 

@@ -89,18 +89,6 @@ export function construct(type: Selector): Rule {
   return (x, node, block) => x.type(selectOne(node, type), block, { kind: 'call' });
 }
 
-/** Where variables have no declared type: one that is given different values is unknown from then on. */
-export function assignment(parts: { target: Selector; value: Selector }): Rule {
-  return (x, node, block) => {
-    const value = x.visit(selectOne(node, parts.value), block);
-    const variable = x.take(selectOne(node, parts.target));
-    const earlier = block.lookup(variable);
-    if (earlier?.isVariable) earlier.value = unify([earlier.value, value]);
-    else if (variable !== '') block.bind(variable, value);
-    return value;
-  };
-}
-
 /** An array, slice or map type that the language has syntax for. */
 export function collectionType(item: Selector, shape: 'sequence' | 'mapping' = 'sequence'): Rule {
   return (x, node, block) => collectionOf(x.type(selectOne(node, item), block), shape);

@@ -101,7 +101,7 @@ export class FactsBuilder {
   use(scope: Place, offset: number, kind: UseKind, lazy: LazyChain): void {
     this.later(() => {
       const chain = lazy();
-      if (chain !== undefined && !NAMELESS_STEP.test(chain)) this.useNow(scope, offset, kind, chain);
+      if (chain !== undefined && !NAMELESS_STEP.test(chain.slice(-3))) this.useNow(scope, offset, kind, chain);
     });
   }
 

@@ -2,8 +2,9 @@ import { grammarFile } from '../../assets.js';
 import type { Parser } from '../plugin.js';
 import { Extractor, type ExtractionRules } from './extractor.js';
 import { FactsBuilder } from './facts-builder.js';
-import { fingerprintOfErrors, loadGrammar, type ParseSyntax, type SyntaxNode } from './syntax-tree.js';
+import { fingerprintOfErrors, type ParseSyntax, type SyntaxNode } from './syntax-tree.js';
 import { statementsOf, type TokenRules } from './tokens.js';
+import { loadGrammar } from './tree-sitter.js';
 
 export interface Syntax {
   /** The name of a shipped tree-sitter grammar, or the location of a `.wasm` file. */
@@ -27,8 +28,9 @@ export async function parserWith(
   { wasm, tokens, restart, rejectsValidCode }: Syntax,
   extract: (root: SyntaxNode, facts: FactsBuilder, source: string, parse: ParseSyntax) => void,
 ): Promise<Parser> {
-  const parse = await loadGrammar(typeof wasm === 'string' ? grammarFile(wasm) : wasm);
+  const { parse, isBroken } = await loadGrammar(typeof wasm === 'string' ? grammarFile(wasm) : wasm);
   return {
+    isBroken,
     extract(source) {
       const { root, errorAt } = parse(source);
       const facts = new FactsBuilder(source);

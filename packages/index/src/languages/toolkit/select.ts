@@ -1,4 +1,4 @@
-import type { SyntaxNode } from './syntax-tree.js';
+import { interned, type SyntaxNode } from './syntax-tree.js';
 
 /**
  * Picks nodes below another. In a path such as `parameters/name|identifier`, each step is a field,
@@ -12,13 +12,20 @@ export function select(node: SyntaxNode | undefined, selector: Selector | undefi
   if (!node || selector === undefined) return [];
   if (typeof selector !== 'string') return selector(node);
   let path = paths.get(selector);
-  if (!path) paths.set(selector, (path = selector === '.' ? [] : selector.split('/').map((step) => step.split('|'))));
+  if (!path)
+    paths.set(
+      selector,
+      (path = selector === '.' ? [] : selector.split('/').map((step) => step.split('|').map(interned))),
+    );
   let nodes = [node];
   for (const options of path) {
     const found: SyntaxNode[] = [];
     for (const { children } of nodes) {
       for (const part of children) {
-        if (part.isNamed && options.some((name) => name === part.field || name === part.type || name === '*'))
+        if (
+          part.isNamed &&
+          (options[0] === '*' || options.includes(part.field as string) || options.includes(part.type))
+        )
           found.push(part);
       }
     }

@@ -1,6 +1,4 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import type * as TreeSitter from 'web-tree-sitter';
 
 /** A tree-sitter node copied out of wasm memory, where every property read is a call. */
 export interface SyntaxNode {
@@ -25,98 +23,11 @@ export interface SyntaxTree {
 /** `offset` is where `source` stands in its file. */
 export type ParseSyntax = (source: string, offset?: number) => SyntaxTree;
 
-type CursorOperation =
-  | `goto_${'first_child' | 'next_sibling' | 'parent'}`
-  | `current_${'node_type_id' | 'field_id'}`
-  | `${'start' | 'end'}_index`
-  | 'new'
-  | 'delete';
-type Wasm = Record<`_ts_tree_cursor_${CursorOperation}_wasm`, (tree: number) => number>;
+export const NO_CHILDREN: readonly SyntaxNode[] = [];
 
-const NO_CHILDREN: readonly SyntaxNode[] = [];
-
-let runtime: Promise<typeof TreeSitter & { wasm: Wasm }> | undefined;
-
-async function loadRuntime() {
-  // A copy of its own: only the first caller of `init` is handed the wasm exports.
-  const library = (await import(`${import.meta.resolve('web-tree-sitter')}?tg`)) as typeof TreeSitter;
-  const wasm = {};
-  await library.Parser.init(wasm);
-  return { ...library, wasm: wasm as Wasm };
-}
-
-export async function loadGrammar(file: URL): Promise<ParseSyntax> {
-  const { Language, Parser, wasm } = await (runtime ??= loadRuntime());
-  const language = await Language.load(readFileSync(file));
-  const parser = new Parser().setLanguage(language);
-  const copy = copier(wasm, language);
-  return (source, offset = 0) => {
-    const tree = parser.parse(source);
-    if (!tree) throw new Error('tree-sitter gave no tree');
-    try {
-      const errorAt = tree.rootNode.hasError ? offset + firstError(tree.rootNode) : undefined;
-      return { root: copy(tree, offset), errorAt };
-    } finally {
-      tree.delete();
-    }
-  };
-}
-
-/**
- * `TreeCursor` moves its state in and out of wasm around every call, which costs more than parsing.
- * Calling the same functions directly leaves it there, and is about three times as fast.
- */
-function copier(wasm: Wasm, language: TreeSitter.Language): (tree: TreeSitter.Tree, offset: number) => SyntaxNode {
-  const { types, fields } = language;
-  const named = Array.from(types, (type, id) => language.nodeTypeIsNamed(id) && !type?.endsWith('comment'));
-  const {
-    _ts_tree_cursor_new_wasm: open,
-    _ts_tree_cursor_delete_wasm: close,
-    _ts_tree_cursor_current_node_type_id_wasm: typeId,
-    _ts_tree_cursor_current_field_id_wasm: fieldId,
-    _ts_tree_cursor_start_index_wasm: start,
-    _ts_tree_cursor_end_index_wasm: end,
-    _ts_tree_cursor_goto_first_child_wasm: down,
-    _ts_tree_cursor_goto_next_sibling_wasm: next,
-    _ts_tree_cursor_goto_parent_wasm: up,
-  } = wasm;
-
-  function copyNode(tree: number, offset: number): SyntaxNode {
-    const id = typeId(tree);
-    const node: SyntaxNode = {
-      type: types[id] ?? 'ERROR',
-      field: fields[fieldId(tree)] ?? null,
-      isNamed: named[id] ?? true,
-      start: start(tree) + offset,
-      end: end(tree) + offset,
-      children: NO_CHILDREN,
-      isRead: false,
-    };
-    if (down(tree)) {
-      const children = [copyNode(tree, offset)];
-      while (next(tree)) children.push(copyNode(tree, offset));
-      up(tree);
-      node.children = children;
-    }
-    return node;
-  }
-
-  return (tree, offset) => {
-    // Reading the root also leaves it where the new cursor looks for its node.
-    const address = (tree.rootNode.tree as unknown as [number])[0];
-    open(address);
-    try {
-      return copyNode(address, offset);
-    } finally {
-      close(address);
-    }
-  };
-}
-
-function firstError(root: TreeSitter.Node): number {
-  let node = root;
-  for (let next: TreeSitter.Node | undefined = root; next; next = node.children.find((c) => c.hasError)) node = next;
-  return node.startIndex;
+/** Strings that have been property keys compare by identity, which rules do for every node. */
+export function interned(text: string): string {
+  return Object.keys({ [text]: true })[0] as string;
 }
 
 /** A digest of the tokens that the parser skipped or made up, whatever their places. */
@@ -133,5 +44,6 @@ export function fingerprintOfErrors(root: SyntaxNode, source: string): string {
 }
 
 export function child(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
-  return node?.children.find((candidate) => candidate.field === field);
+  for (const candidate of node?.children ?? NO_CHILDREN) if (candidate.field === field) return candidate;
+  return undefined;
 }

@@ -11,7 +11,7 @@ export interface TokenRules {
   isContainer?(node: SyntaxNode): boolean;
   /** Node types that only group, so that their parentheses are layout. */
   groups?: readonly string[];
-  /** Comments that a compiler or test runner acts on. */
+  /** Matches a comment that a compiler or test runner acts on. The comments straight after it count too. */
   directives?: RegExp;
   /** Overrides what a node yields: one token, or with `''` none. */
   spell?(node: SyntaxNode, parent: SyntaxNode, source: string): string | undefined;
@@ -23,6 +23,14 @@ const CLOSERS = new Set([')', ']', '}']);
 export function statementsOf(root: SyntaxNode, source: string, rules: TokenRules): Statement[] {
   const lines = new Lines(source);
   let tokens: Token[] = [];
+  let directiveEnd = -1;
+
+  function comment({ start, end }: SyntaxNode): void {
+    const text = source.slice(start, end).trimEnd();
+    const isContinued = directiveEnd !== -1 && /^[ \t\r]*\n?[ \t]*$/.test(source.slice(directiveEnd, start));
+    directiveEnd = isContinued || rules.directives?.test(text) ? end : -1;
+    if (directiveEnd !== -1) add(text, start);
+  }
 
   function add(text: string, offset: number): void {
     if (text !== '') tokens.push({ text: text.replaceAll('\r\n', '\n'), offset });
@@ -32,8 +40,7 @@ export function statementsOf(root: SyntaxNode, source: string, rules: TokenRules
     const { type, children, start, end } = node;
     const spelled = rules.spell?.(node, parent, source);
     if (spelled !== undefined) return add(spelled, start);
-    if (isComment(node))
-      return add(rules.directives?.test(source.slice(start, end)) ? source.slice(start, end).trimEnd() : '', start);
+    if (isComment(node)) return comment(node);
     if (rules.verbatim.includes(type)) return add(source.slice(start, end), start);
     if (type === ',' && CLOSERS.has(next?.type ?? '')) return;
     if (children.length === 0) return add(source.slice(start, end).trim(), start);

@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs';
+import type * as TreeSitter from 'web-tree-sitter';
+import type { ParseSyntax } from './syntax-tree.js';
+import { copier, MAX_NESTING, type Wasm } from './tree-copy.js';
+
+const CHUNK_LENGTH = 4096;
+const MAX_REREADS = 20;
+const SPARE_READS = 500;
+/** In pages of 64 KiB. Some broken files would take all the memory there is. */
+const MEMORY = { initial: 512, maximum: 8192 };
+
+declare const WebAssembly: { Memory: new (limits: typeof MEMORY) => object };
+
+interface Runtime {
+  library: typeof TreeSitter;
+  wasm: Wasm;
+  /** Set by a crash inside wasm, after which its memory cannot be trusted. */
+  isBroken: boolean;
+}
+
+let runtime: Promise<Runtime> | undefined;
+let runtimes = 0;
+/** Collecting one of these would call into a runtime that may have crashed, and end the process. */
+const keptAlive = new Set<TreeSitter.Parser | TreeSitter.Tree>();
+
+function outOfMemory(): never {
+  throw new RangeError('it needs too much memory to parse');
+}
+
+async function loadRuntime(): Promise<Runtime> {
+  // A copy of its own: only the first caller of `init` is handed the wasm exports.
+  const library = (await import(`${import.meta.resolve('web-tree-sitter')}?tg=${runtimes++}`)) as typeof TreeSitter;
+  const wasm = { printErr() {}, onAbort: outOfMemory, wasmMemory: new WebAssembly.Memory(MEMORY) };
+  await library.Parser.init(wasm);
+  return { library, wasm: wasm as unknown as Wasm, isBroken: false };
+}
+
+export async function loadGrammar(file: URL): Promise<{ parse: ParseSyntax; isBroken(): boolean }> {
+  const own = await (runtime ??= loadRuntime());
+  const language = await own.library.Language.load(readFileSync(file));
+  const parser = new own.library.Parser().setLanguage(language);
+  keptAlive.add(parser);
+  const copy = copier(own.wasm, language);
+
+  return {
+    isBroken: () => own.isBroken,
+    parse(source, offset = 0) {
+      let root, errorAt;
+      try {
+        const tree = parseWithinLimits(parser, source);
+        keptAlive.add(tree);
+        root = copy(tree, offset);
+        errorAt = root && tree.rootNode.hasError ? offset + firstError(tree.rootNode) : undefined;
+        tree.delete();
+        keptAlive.delete(tree);
+      } catch (error) {
+        own.isBroken = true;
+        runtime = undefined;
+        throw error;
+      }
+      if (!root) throw new RangeError(`it nests more than ${MAX_NESTING} levels deep`);
+      return { root, errorAt };
+    },
+  };
+}
+
+/** Recovery from errors can take quadratic time. The limit counts work, so a busy machine gives the same answer. */
+function parseWithinLimits(parser: TreeSitter.Parser, source: string): TreeSitter.Tree {
+  let readsLeft = SPARE_READS + (MAX_REREADS * source.length) / CHUNK_LENGTH;
+  const tree = parser.parse((at) => (--readsLeft < 0 ? '' : source.slice(at, at + CHUNK_LENGTH)), null, {
+    progressCallback: () => readsLeft < 0,
+  });
+  if (!tree || readsLeft < 0) throw new RangeError('it has too many syntax errors');
+  return tree;
+}
+
+function firstError(root: TreeSitter.Node): number {
+  let node = root;
+  for (let next: TreeSitter.Node | undefined = root; next; next = node.children.find((c) => c.hasError)) node = next;
+  return node.startIndex;
+}
