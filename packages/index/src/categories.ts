@@ -1,7 +1,9 @@
 export type FileCategory = 'source' | 'test' | 'changelog' | 'docs' | 'example' | 'data';
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|e2e|testdata|[\w-]+[-_]tests|([\w.]+\.\w*)?Tests)\//;
-const TEST_NAME = /[._-](test|spec)(-d)?\.[^/]+$|(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|\.snap$|[a-z\d]Tests?\.(java|kt|cs|php)$/;
+const TEST_FOLDER =
+  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|e2e|testdata|[\w-]+[-_]tests|([\w.]+\.\w*)?Tests)\//;
+const TEST_NAME =
+  /[._-](test|spec)(-d)?\.[^/]+$|(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|\.snap$|[a-z\d]Tests?\.(java|kt|cs|php)$/;
 const CHANGELOG =
   /(^|\/)(change(log|s)|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$|(^|\/)(\.changeset|changelog\.d|changelog|changes|newsfragments)\/[^/]+\.(md|rst|txt)$/i;
 const PROSE =

@@ -32,7 +32,9 @@ it("reads a caller's own language from a few rules", async () => {
     void setup() { draw(); } // <- call
     class Ball { void draw() {} void move() { draw(); } }
   `);
-  const found = await project.ask((index) => findCallers(index, { symbol: 'draw', file: 'a.pde' }), { languages: [sketch] });
+  const found = await project.ask((index) => findCallers(index, { symbol: 'draw', file: 'a.pde' }), {
+    languages: [sketch],
+  });
   expect(places(found.callers)).toEqual(project.marked('call'));
 });
 
