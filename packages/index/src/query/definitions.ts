@@ -71,7 +71,9 @@ export async function meantSymbols(index: CodeIndex, query: SymbolQuery): Promis
   const visible = found.filter((ref) => symbolOf(ref).visibility !== 'local');
   const candidates = visible.length > 0 ? visible : found;
   const exact = candidates.filter((ref) => symbolOf(ref).name === query.symbol);
-  const meant = exact.length > 0 && query.symbol.includes('.') ? exact : candidates;
+  // Naming the file is the only way to ask for a function and not for a method of its name.
+  const isExact = query.symbol.includes('.') || query.file === exact[0]?.module.path;
+  const meant = exact.length > 0 && isExact ? exact : candidates;
   return meant.filter((ref, i) => meant.findIndex((other) => isSameSymbol(ref, other)) === i);
 }
 

@@ -61,6 +61,17 @@ describe('Go callers', () => {
     `).expectCallers('Verify', { file: 'sig' });
   });
 
+  it('means the function, not a method of its name, when asked about one file', async () => {
+    await fixture(`${MODULE}
+      //- registry.go
+      package shop
+      type Registry struct{}
+      func (r *Registry) Register() {}
+      func Register() { new(Registry).Register() }
+      func init() { Register() } // <- call
+    `).expectCallers('Register', { file: 'registry.go' });
+  });
+
   it('follows results, collections, embedding and type switches', async () => {
     await fixture(`${MODULE}
       //- mail.go
