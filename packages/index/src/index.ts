@@ -22,6 +22,7 @@ export { Languages } from './languages/registry.js';
 export { FactsBuilder } from './languages/toolkit/facts-builder.js';
 export type { SyntaxNode } from './languages/toolkit/syntax-tree.js';
 export { Scope } from './languages/toolkit/scope.js';
+export { declaredAt, type Tracing } from './languages/tracing.js';
 export {
   type Callers,
   type CallSite,
@@ -36,7 +37,7 @@ export { mapFiles, type MappedFile, type RankedFile, rankFiles } from './query/f
 export { allGaps, type Gap, GAP_REASONS } from './query/gaps.js';
 export { type Inventory, type Share, takeInventory } from './query/inventory.js';
 export { importsOfDeleted, type Leftover, usesOfRemoved } from './query/leftovers.js';
-export { importedBy, importingNothing, loadersOf, opaqueLoaders } from './query/import-graph.js';
+export { importedBy, importingNothing, loadersOf } from './query/import-graph.js';
 export {
   filesContaining,
   filesDefining,
@@ -47,6 +48,7 @@ export {
   termFrequencies,
 } from './query/passage-search.js';
 export { type Provenance, PROVENANCES, type Reference } from './query/references.js';
+export { type Program, Reach, type Reasons } from './query/reach/reach.js';
 export { type IndexSummary, summarizeIndex } from './query/summary.js';
 export { findUses, findUsesOfEach, resolveSymbol, type SymbolUses } from './query/uses.js';
 export { type ParsedSource, parseSource } from './source-reader.js';

@@ -1,4 +1,5 @@
 import { type Languages, type ParsedSource, parseSource, shortName } from '@tg/index';
+import { changesLoading } from './loading.js';
 import { NO_UNITS, type StatementUnit, type SymbolUnit, type Units, unitsOf } from './units.js';
 
 export const SYMBOL_CHANGES = ['added', 'removed', 'renamed', 'signature', 'body'] as const;
@@ -19,6 +20,8 @@ export interface SourceDiff {
   statements: StatementUnit[];
   /** True when any token differs, imports included. */
   changesCode: boolean;
+  /** True when merely loading the file may go differently. */
+  changesLoading: boolean;
   /** True when all old code outside imports is still there, in order. */
   onlyAdds: boolean;
   /** The tokens of each import statement that is gone, or that lost some of them. */
@@ -54,10 +57,17 @@ export async function diffSource(
 
   const [before, after] = [oldBytes ? unitsOf(old) : NO_UNITS, unitsOf(current)];
   const kept = importsOf(current);
+  const symbols = changedSymbols(before, after);
   return {
-    symbols: changedSymbols(before, after),
+    symbols,
     statements: [...without(before.statements, after.statements), ...without(after.statements, before.statements)],
     changesCode: !isEqual(tokensOf(old, true), tokensOf(current, true)),
+    changesLoading: changesLoading(
+      languages.forPath(path)?.tracing,
+      symbols,
+      { ...old, units: before, bytes: oldBytes },
+      { ...current, units: after, bytes: newBytes },
+    ),
     onlyAdds: isSubsequence(tokensOf(old, false), tokensOf(current, false)),
     lostImports: importsOf(old).filter((tokens) => !kept.some((other) => isSubsequence(tokens, other))),
     before,

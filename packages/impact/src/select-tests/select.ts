@@ -1,45 +1,80 @@
-import { categoryOf, type CodeIndex, importingNothing, loadersOf, opaqueLoaders } from '@tg/index';
+import { categoryOf, type CodeIndex, Reach, type Reasons } from '@tg/index';
 import type { TestSuite } from '../runners/types.js';
+import { programsOf } from './programs.js';
 import { type ChangedFile, type TestSelection, wholeSuite } from './types.js';
 
-/**
- * The test files that load any of `changed`, at any distance, and those that could load anything.
- * Where imports cannot tell, as for a deleted file, data or configuration, it is the whole suite.
- */
+/** A plan is made while someone waits, so it traces through few files and takes loaders beyond them. */
+const MAX_FILES_FOR_PLAN = 40;
+
+const MANUAL = /^[^/]+$|(^|\/)docs?\/|(^|\/)README[^/]*$/i;
+
+/** The tests that a change may break, each with its reason. Where tg cannot tell, that is all of them. */
 export async function selectTests(
   index: CodeIndex,
   suites: readonly TestSuite[],
   changed: readonly ChangedFile[],
 ): Promise<TestSelection[]> {
-  const everything = suites.map((suite) => wholeSuite(suite, 'imports cannot tell which tests the change reaches'));
-  const relevant = changed.map(({ path }) => path).filter((path) => !['docs', 'changelog'].includes(categoryOf(path)));
-  const isTraceable = (path: string) => index.snapshot.files.has(path) && index.languages.forPath(path) !== undefined;
-  if (suites.length === 0 || index.status.incomplete || !relevant.every(isTraceable)) return everything;
+  const everything = (reason: string) => suites.map((suite) => wholeSuite(suite, reason));
+  const relevant = changed.filter(({ path }) => !isProse(path));
+  const obstacle = relevant.map((file) => obstacleIn(index, file)).find(Boolean);
+  if (obstacle) return everything(obstacle);
+  if (index.status.incomplete) return everything('the index is incomplete');
+  if (suites.length === 0 || relevant.length === 0) return everything('no code changed');
 
-  const affected = await loadersOf(index, relevant);
-  const opaque = await opaqueLoaders(index);
-  const paths = [...index.snapshot.files.keys()];
-  const selections: TestSelection[] = [];
-  let isCovered = false;
-  for (const suite of suites) {
-    const tests = paths.filter((path) => suite.isTest(path));
-    const reachedConfig = [...new Set([...suite.configFiles, ...relevant])].filter(
-      (path) =>
-        suite.isConfig(path) &&
-        (affected.has(path) || (opaque.has(path) && isTraceable(path) && categoryOf(path) === 'test')),
-    );
-    isCovered ||= reachedConfig.length > 0 || tests.some((path) => affected.has(path));
-    // A test that imports nothing from the repository reaches it some other way.
-    const blind = new Set(await importingNothing(index, tests));
-    const files = tests.filter((path) => affected.has(path) || opaque.has(path) || blind.has(path));
-    if (reachedConfig.length > 0 || files.length === tests.length)
-      selections.push(wholeSuite(suite, 'every test may load a changed file'));
-    else if (files.length > 0)
-      selections.push({
-        suite,
-        files: files.toSorted(),
-        reasons: new Map(files.map((path) => [path, 'may load a changed file'])),
-      });
+  const programs = suites.flatMap((suite) => programsOf(index, suite));
+  const isPlan = relevant.every(({ code }) => !code);
+  const reach = await Reach.of(index, programs, isPlan ? MAX_FILES_FOR_PLAN : Infinity);
+  const found: Reasons[] = [];
+  for (const file of relevant) {
+    if (reach.loading(file.path).size === 0 && !changesTypes(file))
+      return everything(`no test is seen to load ${file.path}`);
+    found.push(await reasonsFor(reach, file));
   }
-  return isCovered ? selections : everything;
+  if (found.every(({ size }) => size === 0)) return everything('no test is seen to reach the change');
+  found.push(...changed.filter(({ path }) => isProse(path)).map(({ path }) => reach.loading(path)));
+  found.push(await reach.unbounded());
+
+  return suites.flatMap((suite) => {
+    const own = [...programs.entries()].filter(([, program]) => program.suite === suite);
+    if (own.length === 0) return wholeSuite(suite, 'tg does not know its test files');
+    const reasons = new Map<string, string>();
+    for (const [position, { entry }] of own) {
+      const reason = found.find((each) => each.has(position))?.get(position);
+      if (reason) reasons.set(entry, reason);
+    }
+    if (reasons.size === own.length) return { ...wholeSuite(suite, 'the change may reach every test file'), reasons };
+    return reasons.size === 0 ? [] : { suite, files: [...reasons.keys()], reasons };
+  });
+}
+
+/** Markdown among the sources may be a template or a prompt, which is data. */
+function isProse(path: string): boolean {
+  return categoryOf(path) === 'changelog' || (categoryOf(path) === 'docs' && MANUAL.test(path));
+}
+
+/** Why the effects of a change cannot be followed. */
+function obstacleIn({ snapshot, languages }: CodeIndex, { path, code }: ChangedFile): string | undefined {
+  const language = languages.forPath(path);
+  if (!snapshot.files.has(path)) return `${path} is gone, and tg cannot tell what used it`;
+  if (!language) return `${path} is data, configuration or code that tg does not read`;
+  if (!language.tracing) return `tg does not trace tests through ${language.name}`;
+  return code && 'unparsed' in code ? `${path} cannot be compared: ${code.unparsed}` : undefined;
+}
+
+async function reasonsFor(reach: Reach, file: ChangedFile): Promise<Reasons> {
+  const { path, code } = file;
+  const traced = code && 'symbols' in code && !code.changesLoading ? code.symbols.map(({ symbol }) => symbol) : [];
+  const names = code ? traced : (file.symbols ?? []);
+  const hasTypes = changesTypes(file);
+  const running = names.length > 0 && !hasTypes ? await reach.running(path, names) : undefined;
+  // Code that no test is seen to run may be reached by reflection, and must at least load.
+  return running?.size ? running : reach.loading(path, hasTypes);
+}
+
+/** Some runners check types, and so fail a test that never loads the file. */
+function changesTypes({ code }: ChangedFile): boolean {
+  if (!code || 'unparsed' in code) return false;
+  return code.symbols.some(({ symbol }) =>
+    ['interface', 'type'].includes(code.before.symbols.get(symbol.split('.', 1)[0] ?? '')?.fact.kind ?? ''),
+  );
 }

@@ -2,6 +2,7 @@ import type { Manifest, Plugin } from '@tg/core';
 import type { Checker } from './checker.js';
 import type { FileFacts, Statement } from './facts.js';
 import type { SyntaxNode } from './toolkit/syntax-tree.js';
+import type { Tracing } from './tracing.js';
 
 export interface Parser {
   /** Reads definitions, imports and uses. Of `path`, only the extension may matter. */
@@ -67,4 +68,6 @@ export interface LanguagePlugin extends Plugin {
   library?: LibraryMethods;
   /** Matches the names that code can use without defining or importing them. Without it, any name may be one. */
   builtIns?: RegExp;
+  /** Without it, a change to a file of this language runs every test. */
+  tracing?: Tracing;
 }

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import type { CodeIndex } from '../code-index.js';
 import { list } from '../store/bulk.js';
 import { files, imports } from '../store/schema.js';
-import { DYNAMIC, NAMESPACE, UNRESOLVED } from '../store/targets.js';
+import { NAMESPACE } from '../store/targets.js';
 import { FactsReader } from './facts-reader.js';
 
 /** `paths` and every file that loads one of them at run time or shares its namespace, at any distance. */
@@ -15,11 +15,6 @@ export async function loadersOf(index: CodeIndex, paths: readonly string[]): Pro
     frontier = (await viewersOf(index, fresh)).filter((path) => !reached.has(path));
   }
   return reached;
-}
-
-/** The files that could load anything: an import is computed or was not found, or they start other programs. */
-export function opaqueLoaders(index: CodeIndex): Promise<Set<string>> {
-  return loadersOf(index, [DYNAMIC, UNRESOLVED]);
 }
 
 /** Of `paths`, those that import no other file of the repository. */

@@ -1,6 +1,7 @@
 import { parentOf } from '@tg/core';
 import type { LanguagePlugin } from '../plugin.js';
 import { anyWord } from '../toolkit/select.js';
+import { tracing } from './tracing.js';
 
 export const go: LanguagePlugin = {
   name: 'go',
@@ -8,6 +9,7 @@ export const go: LanguagePlugin = {
   extensions: ['.go'],
   loadParser: async () => (await import('./grammar.js')).loadParser(),
   loadResolver: async (root, files) => (await import('./resolver.js')).createResolver(root, files),
+  tracing,
   affectsResolution: (path) => /(^|\/)go\.mod$/.test(path),
   canSee: (viewer, part) =>
     !part.endsWith('_test.go') || (viewer.endsWith('_test.go') && parentOf(viewer) === parentOf(part)),

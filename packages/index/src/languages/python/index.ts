@@ -2,6 +2,7 @@ import { childOf } from '@tg/core';
 import type { LanguagePlugin } from '../plugin.js';
 import { anyWord } from '../toolkit/select.js';
 import { createResolver, modulePaths } from './resolver.js';
+import { tracing } from './tracing.js';
 
 export const python: LanguagePlugin = {
   name: 'python',
@@ -9,6 +10,7 @@ export const python: LanguagePlugin = {
   extensions: ['.py', '.pyi'],
   loadParser: async () => (await import('./parser.js')).loadParser(),
   loadResolver: async (_root, files) => createResolver(files),
+  tracing,
   affectsResolution: () => false,
   library: {
     item: ['__aenter__', '__enter__', 'get', 'pop', 'popleft', 'setdefault'],

@@ -7,6 +7,8 @@ interface Binding {
   values: LazyChain[];
   isDeclared: boolean;
   resolved: Chain | undefined;
+  /** The string that a constant holds. */
+  text?: string | undefined;
 }
 
 /** The names that a block binds. */
@@ -47,6 +49,16 @@ export class Scope {
     const binding = this.#bindings.get(name);
     if (!binding) this.#bindings.set(name, { values: [value], isDeclared: false, resolved: undefined });
     else if (!binding.isDeclared) binding.values.push(value);
+  }
+
+  /** Says what string a declared name always holds. */
+  fixText(name: string, text: string | undefined): void {
+    const binding = this.#bindings?.get(name);
+    if (binding) binding.text = text;
+  }
+
+  textOf(name: string): string | undefined {
+    return this.#bindings?.has(name) ? this.#bindings.get(name)?.text : this.parent?.textOf(name);
   }
 
   lookup(name: string): Chain | undefined {

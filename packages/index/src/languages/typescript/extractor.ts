@@ -185,7 +185,7 @@ export class Extractor {
         );
       }
       case 'ImportExpression':
-        this.values.module(node.source);
+        this.values.module(node.source, scope);
         break;
       case 'TSImportType':
         this.facts.import(node.source.value, node.start, 'type');

@@ -1,14 +1,16 @@
 import type { LanguagePlugin } from '../plugin.js';
 import { anyWord } from '../toolkit/select.js';
+import { tracing } from './tracing.js';
 
 export const typescript: LanguagePlugin = {
   name: 'typescript',
-  version: 2,
+  version: 3,
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   loadParser: async () => (await import('./parser.js')).parser,
   loadResolver: async (root, files) => (await import('./resolver.js')).createResolver(root, files),
   loadChecker: async () => new (await import('./checker.js')).TypeScriptChecker(),
   entryPoints: async (root, files) => (await import('./resolver.js')).entryPoints(root, files),
+  tracing,
   // A tsconfig may extend a file of any name.
   affectsResolution: (path) => path.endsWith('.json'),
   builtIns: anyWord(`[A-Z].*[a-z].* __.* CSS JSON URL after.* alert atob before.* btoa caches cancel.* clear.* close

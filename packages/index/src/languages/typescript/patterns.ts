@@ -1,4 +1,4 @@
-import { follow, UNKNOWN } from '../chain.js';
+import { follow, memberUse, UNKNOWN } from '../chain.js';
 import type { LazyChain, Scope } from '../toolkit/scope.js';
 import { annotationOf, keyName, type Node, type NodeOf } from './ast.js';
 import type { Extractor } from './extractor.js';
@@ -38,7 +38,8 @@ export function bindPattern(
         const name = keyName(property.key, property.computed);
         if (property.computed) extractor.visit(property.key, scope);
         const taken = () => (name === undefined ? UNKNOWN : follow(value() ?? UNKNOWN, name));
-        extractor.facts.use(scope, property.start, 'read', taken);
+        if (name !== undefined)
+          extractor.facts.use(scope, property.start, 'read', () => memberUse(value() ?? UNKNOWN, name));
         descend(property.value, taken);
       }
   }

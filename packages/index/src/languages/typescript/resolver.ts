@@ -4,7 +4,7 @@ import { ancestorsOf, childOf, type Manifest, parentOf } from '@tg/core';
 import { type NapiResolveOptions, ResolverFactory, type ResolveResult } from 'oxc-resolver';
 import type { ImportResolver, Resolution } from '../plugin.js';
 import { CONDITIONS, entrySources, type Package, type Packages, readPackages, sourcesOf } from './packages.js';
-import { JSX_RUNTIME } from './specifiers.js';
+import { JSX_RUNTIME, JSX_RUNTIME_FILE } from './specifiers.js';
 
 const OPTIONS: NapiResolveOptions = {
   extensions: ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.json'],
@@ -70,7 +70,7 @@ export function createResolver(root: string, files: Manifest): ImportResolver {
   return (path, specifier) => {
     if (specifier.startsWith('.')) return resolveRelative(parentOf(path), specifier);
     if (specifier === JSX_RUNTIME) {
-      hasJsxRuntime ??= [...files.keys()].some((file) => /(^|\/)jsx-(dev-)?runtime[./]/.test(file));
+      hasJsxRuntime ??= [...files.keys()].some((file) => JSX_RUNTIME_FILE.test(file));
       return hasJsxRuntime ? 'dynamic' : 'external';
     }
     if (STARTS_PROGRAMS.test(specifier)) return 'dynamic';

@@ -2,3 +2,5 @@
 export const JSX_RUNTIME = '<jsx-runtime>';
 
 export const JAVASCRIPT = /\.[cm]?jsx?$/;
+
+export const JSX_RUNTIME_FILE = /(^|\/)jsx-(dev-)?runtime[./]/;

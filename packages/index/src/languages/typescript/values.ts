@@ -76,7 +76,7 @@ export class Values {
       case 'CallExpression':
         return isRequire(node) ? this.module(node.arguments[0]) : follow(this.of(node.callee, scope), CALL);
       case 'ImportExpression':
-        return this.module(node.source);
+        return this.module(node.source, scope);
       case 'NewExpression':
         return instanceOf(this.of(node.callee, scope));
       case 'AwaitExpression':
@@ -133,8 +133,8 @@ export class Values {
   }
 
   /** Records the import of the module that `source` names. */
-  module(source: Node | undefined): Chain {
-    const specifier = stringValue(source);
+  module(source: Node | undefined, scope?: Scope): Chain {
+    const specifier = source?.type === 'Identifier' ? scope?.textOf(source.name) : stringValue(source);
     const chain = this.#facts.import(specifier ?? '', source?.start ?? 0);
     return specifier ? chain : UNKNOWN;
   }

@@ -1,7 +1,17 @@
 import { symbolChain, UNKNOWN } from '../chain.js';
 import { WHOLE_MODULE } from '../facts.js';
 import type { LazyChain, Scope } from '../toolkit/scope.js';
-import { annotationOf, dottedName, isClass, isFunction, isRequire, isRequired, type Node, type NodeOf } from './ast.js';
+import {
+  annotationOf,
+  dottedName,
+  isClass,
+  isFunction,
+  isRequire,
+  isRequired,
+  type Node,
+  type NodeOf,
+  stringValue,
+} from './ast.js';
 import { defineValue } from './declarations.js';
 import type { Extractor } from './extractor.js';
 import { bindPattern } from './patterns.js';
@@ -25,11 +35,14 @@ export function visitVariables(
     const isReassignable = id.type === 'Identifier' && node.kind !== 'const';
     const holds: LazyChain = () =>
       isReassignable ? values.ofVariable(id.name, init, scope) : init ? values.of(init, scope) : UNKNOWN;
+    const fixText = () =>
+      id.type === 'Identifier' && !isReassignable && home.fixText(id.name, stringValue(init ?? undefined));
 
     if (id.type === 'Identifier' && isSymbol) {
       const declared = { name: id.name, key: id, span, value: init, annotation: annotationOf(id), isPrivate, holds };
       const position = defineValue(extractor, scope, declared);
       home.declare(id.name, symbolChain(position));
+      fixText();
       if (assignsModule(init)) facts.export(WHOLE_MODULE, () => symbolChain(position));
       continue;
     }
@@ -41,6 +54,7 @@ export function visitVariables(
       facts.describe(position, 'value', value);
       home.declare(name, symbolChain(position));
     });
+    fixText();
     if (init) extractor.visit(init, scope);
   }
 }

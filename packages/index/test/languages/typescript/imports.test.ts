@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { opaqueLoaders } from '../../../src/index.js';
 import { fixture } from '../../fixture.js';
 
 const CALLER = `
@@ -53,7 +52,6 @@ test('a dependency is external, and an import that leads nowhere could load anyt
     f(); // <- maybe
   `);
   await code.expectCallers('f');
-  expect([...(await code.ask(opaqueLoaders))]).toEqual(['lost.ts']);
 });
 
 test('editing the file that a tsconfig extends moves imports', async () => {

@@ -1,0 +1,90 @@
+import { sql } from 'drizzle-orm';
+import type { CodeIndex } from '../../code-index.js';
+import { imports } from '../../store/schema.js';
+import { DYNAMIC, EXTERNAL, NAMESPACE, UNRESOLVED } from '../../store/targets.js';
+
+/** A set of programs, with one bit for each. */
+export type Programs = bigint;
+
+/** Which files import which, over the whole repository. */
+export class LoadGraph {
+  /** The files that may load any other, and why. */
+  readonly opaque = new Map<string, string>();
+  /** The files that import a module through which code can start programs. */
+  readonly starters = new Set<string>();
+  /** The files that the compiler imports for others, such as a JSX runtime, with those others. */
+  readonly implicit = new Map<string, string[]>();
+  readonly #loads = new Map<string, string[]>();
+  readonly #types = new Map<string, string[]>();
+
+  static async read(index: CodeIndex): Promise<LoadGraph> {
+    const graph = new LoadGraph();
+    const rows = await index.rowsByFile<[target: string, kind: string, specifier: string | null]>(
+      sql`file_id, target, kind, iif(target IN (${DYNAMIC}, ${UNRESOLVED}), specifier, NULL)`,
+      sql`FROM ${imports} WHERE target <> ${EXTERNAL}`,
+    );
+    const standIns = new Map<string, string[] | undefined>();
+    const guarded = new Map<string, string[]>();
+    for (const [path, target, kind, specifier] of rows) {
+      if (specifier === null) {
+        append(kind === 'type' ? graph.#types : graph.#loads, path, target);
+        if (kind !== 'part') continue;
+        const isShared = index.languages.forPath(path)?.canSee?.('', path) ?? true;
+        append(isShared ? graph.#loads : guarded, target, path);
+      } else if (kind !== 'type') {
+        const tracing = index.languages.forPath(path)?.tracing;
+        if (!standIns.has(specifier))
+          standIns.set(specifier, tracing?.implicitTargets?.(specifier, index.snapshot.files));
+        graph.#addUnplaced(path, target, specifier, standIns.get(specifier));
+      }
+    }
+    for (const [viewer, target] of rows.filter(([, namespace]) => namespace.startsWith(NAMESPACE))) {
+      for (const part of guarded.get(target) ?? [])
+        if (index.languages.forPath(part)?.canSee?.(viewer, part)) append(graph.#loads, viewer, part);
+    }
+    return graph;
+  }
+
+  #addUnplaced(path: string, target: string, specifier: string, standIns: string[] | undefined): void {
+    for (const file of standIns ?? []) {
+      append(this.#loads, path, file);
+      append(this.implicit, file, path);
+    }
+    if (standIns) return;
+    if (specifier === '') this.opaque.set(path, 'may load any file');
+    else if (target === UNRESOLVED) this.opaque.set(path, `imports ${specifier}, which tg cannot find`);
+    else this.starters.add(path);
+  }
+
+  importersOf(paths: readonly string[]): string[] {
+    const wanted = new Set(paths);
+    if (wanted.size === 0) return [];
+    return [...this.#loads].filter(([, targets]) => targets.some((path) => wanted.has(path))).map(([path]) => path);
+  }
+
+  /** The programs that load each file, given those that start with some. */
+  spread(starts: ReadonlyMap<string, Programs>, withTypes = false): Map<string, Programs> {
+    const loaded = new Map(starts);
+    // A set visits what is added to it during the loop, so it serves as a queue without repeats.
+    const pending = new Set(starts.keys());
+    for (const path of pending) {
+      pending.delete(path);
+      const programs = loaded.get(path) ?? 0n;
+      const targets = this.#loads.get(path) ?? [];
+      for (const target of withTypes ? [...targets, ...(this.#types.get(path) ?? [])] : targets) {
+        const before = loaded.get(target) ?? 0n;
+        const after = before | programs;
+        if (after === before) continue;
+        loaded.set(target, after);
+        pending.add(target);
+      }
+    }
+    return loaded;
+  }
+}
+
+export function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const items = lists.get(key);
+  if (items) items.push(item);
+  else lists.set(key, [item]);
+}
