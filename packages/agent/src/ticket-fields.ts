@@ -12,7 +12,13 @@ const MAX_TTL_SECONDS = 366 * 86_400;
 export const ticketId = positional(text("A ticket's id, or its file"));
 export const ticketFlag = z.array(text("A ticket's id or file; repeat it to judge several together")).default([]);
 export const allow = z.array(text('A file or folder in which anything may change')).default([]);
-export const validate = z.array(text('A command that must succeed, beside the test suites that tg finds')).default([]);
+export const validate = z
+  .array(
+    text(
+      'A command that must succeed, beside the test suites that tg finds. {junit} in it is where it writes a JUnit report',
+    ),
+  )
+  .default([]);
 export const ttl = z
   .number()
   .positive()

@@ -15,6 +15,8 @@ export interface CommandLimits {
   /** Of stdout and stderr together. */
   maxOutputBytes: number;
   signal?: AbortSignal;
+  /** For a caller that needs more than the tail. */
+  onOutput?: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
 }
 
 export interface CommandResult {
@@ -77,6 +79,8 @@ export async function runCommand(command: Command, limits: CommandLimits): Promi
   limits.signal?.addEventListener('abort', killGroup);
   child.stdout.on('data', (chunk: Buffer) => stdoutHash.update(chunk)).on('data', collect);
   child.stderr.on('data', collect);
+  for (const stream of ['stdout', 'stderr'] as const)
+    child[stream].on('data', (chunk: Buffer) => limits.onOutput?.(stream, chunk));
   child.once('error', (error) => {
     outcome = 'not_started';
     collect(Buffer.from(error.message));

@@ -34,7 +34,17 @@ export { RunnerError, type RunnerErrorCode } from './runners/errors.js';
 export { runSuite } from './runners/run.js';
 export { type LoadError, type Report, type SuiteRun, suiteRunSchema, type TestResult } from './runners/schema.js';
 export { type StagedTree, type StageOptions, stageTree } from './runners/stage.js';
-export type { Access, Execute, Launch, LaunchContext, RunnerPlugin, RunOptions, TestSuite } from './runners/types.js';
+export type {
+  Access,
+  Execute,
+  Finished,
+  InlineTests,
+  Launch,
+  LaunchContext,
+  RunnerPlugin,
+  RunOptions,
+  TestSuite,
+} from './runners/types.js';
 export { selectTests } from './select-tests/select.js';
 export { type ChangedFile, type TestSelection, wholeSuite } from './select-tests/types.js';
 export type { Node, SourceFile } from './syntax/source-file.js';

@@ -5,10 +5,10 @@ import { delimiter, dirname } from 'node:path';
 import type { TestContext } from 'vitest';
 import type { Project } from './index.js';
 
-/** Gives a project an ignored node_modules with this workspace's vitest and jest. */
+/** Gives a project an ignored node_modules with this workspace's vitest, jest and mocha. */
 export function linkRunners(project: Project): Project {
   mkdirSync(project.path('node_modules'), { recursive: true });
-  for (const name of ['vitest', 'jest']) {
+  for (const name of ['vitest', 'jest', 'mocha']) {
     const manifest = createRequire(import.meta.url).resolve(`${name}/package.json`);
     symlinkSync(dirname(manifest), project.path(`node_modules/${name}`));
   }

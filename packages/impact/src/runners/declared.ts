@@ -1,6 +1,11 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { errorMessage } from '@tg/core';
 import { parse, type ParseEntry } from 'shell-quote';
 import { RunnerError } from './errors.js';
+import { readJUnit } from './xml/junit.js';
+import { withExit } from './report.js';
+import { testLocator } from './xml/locate.js';
 import { pythonFolders, virtualEnvPython } from './python.js';
 import { isAssignment } from './scripts.js';
 import { prefixOf } from './toolchain.js';
@@ -8,23 +13,33 @@ import type { TestSuite } from './types.js';
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 
-/** A command that the caller names. Only its exit code counts, as one test named after it. */
+const JUNIT = '{junit}';
+
+/** A command that the caller names. Its tests are those of the report at `{junit}`; without that, its exit code is one test. */
 export function declaredSuite(commandLine: string): TestSuite {
   const name = commandLine.trim();
   const argv = splitCommandLine(name);
+  const hasReport = argv.some((word) => word.includes(JUNIT));
+  const reportingTo = (path: string) => argv.map((word) => word.replaceAll(JUNIT, () => path));
   return {
-    runner: 'command',
+    runner: hasReport ? 'junit' : 'command',
     cwd: '',
     configFiles: [],
     isTest: () => false,
     isConfig: () => false,
-    describe: () => [...argv],
-    async launch({ repository }) {
+    describe: () => reportingTo(join(tmpdir(), 'tg-junit.xml')),
+    async launch(context) {
+      const { repository, scratch } = context;
+      const report = join(scratch, 'junit.xml');
       const python = virtualEnvPython(repository, '');
       return {
-        argv,
+        argv: reportingTo(report),
         readOnly: [prefixOf(process.execPath, repository), ...(python ? pythonFolders(python, repository) : [])],
-        read({ exitCode }) {
+        async read({ exitCode, outputTail }) {
+          if (hasReport) {
+            const locate = await testLocator(await context.tree(), context.directory, '');
+            return withExit(await readJUnit(report, locate), exitCode, outputTail.trim().split('\n').at(-1) ?? '');
+          }
           const failure = { status: 'failed', message: `Ended with ${exitCode ?? 'a signal'}.` } as const;
           return { tests: [{ file: '', name, ...(exitCode === 0 ? { status: 'passed' } : failure) }], load_errors: [] };
         },

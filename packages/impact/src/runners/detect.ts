@@ -1,11 +1,30 @@
 import { compareText, isWithin, Registry, type Tree } from '@tg/core';
+import { dotnetTest } from './dotnet/dotnet-test.js';
+import { goTest } from './go/go-test.js';
+import { gradle } from './jvm/gradle.js';
+import { maven } from './jvm/maven.js';
+import { mocha } from './mocha.js';
+import { phpunit } from './php/phpunit.js';
+import { cargoTest } from './rust/cargo-test.js';
 import { jest } from './jest.js';
 import { nodeTest } from './node-test.js';
 import { pytest } from './pytest.js';
 import type { RunnerPlugin, TestSuite } from './types.js';
 import { vitest } from './vitest.js';
 
-export const builtInRunners: readonly RunnerPlugin[] = [vitest, jest, nodeTest, pytest];
+export const builtInRunners: readonly RunnerPlugin[] = [
+  vitest,
+  jest,
+  nodeTest,
+  mocha,
+  pytest,
+  goTest,
+  cargoTest,
+  maven,
+  gradle,
+  phpunit,
+  dotnetTest,
+];
 
 /** The tree's test suites, outermost first. A sub-project counts when no outer suite of its runner covers it. */
 export async function detectSuites(tree: Tree, added: RunnerPlugin[] = []): Promise<TestSuite[]> {
@@ -14,8 +33,13 @@ export async function detectSuites(tree: Tree, added: RunnerPlugin[] = []): Prom
   const suites: TestSuite[] = [];
   for (const suite of found.toSorted((a, b) => compareText(a.cwd, b.cwd))) {
     const outer = suites.filter(({ runner, cwd }) => runner === suite.runner && isWithin(cwd, suite.cwd));
-    const isUncovered = (path: string) => suite.isTest(path) && !outer.some((other) => other.isTest(path));
+    const isUncovered = (path: string) =>
+      mayHoldTests(suite, path) && !outer.some((other) => mayHoldTests(other, path));
     if (outer.length === 0 || [...tree.files.keys()].some(isUncovered)) suites.push(suite);
   }
   return suites;
+}
+
+function mayHoldTests({ isTest, inlineTests }: TestSuite, path: string): boolean {
+  return isTest(path) || inlineTests?.mayBeIn(path) === true;
 }

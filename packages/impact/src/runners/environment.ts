@@ -6,12 +6,12 @@ import type { LaunchContext } from './types.js';
 
 const ALLOWED = /^(PATH|LANG|LC_ALL|LC_CTYPE|TZ)$/;
 const ALTERS_RUNNERS =
-  /^(TG_|VITEST|JEST_|PYTEST_|NODE_(OPTIONS|PATH|ENV|TEST_.*|V8_COVERAGE|COMPILE_CACHE)$|PYTHON(OPTIMIZE|STARTUP|INSPECT|WARNINGS|SAFEPATH)$|(UPDATE_SNAPSHOT|FORCE_COLOR|NO_COLOR|GITHUB_ACTIONS)$)/;
+  /^(TG_|VITEST|JEST_|MOCHA_|RUST_TEST_|PYTEST_|NODE_(OPTIONS|PATH|ENV|TEST_.*|V8_COVERAGE|COMPILE_CACHE)$|PYTHON(OPTIMIZE|STARTUP|INSPECT|WARNINGS|SAFEPATH)$|(UPDATE_SNAPSHOT|FORCE_COLOR|NO_COLOR|GITHUB_ACTIONS)$)/;
 
 /** The whole environment of a run. `added` comes from the runner and the project's test script. */
 export function runEnvironment(
-  { repository, scratch, reportFile, selectionFile, cwd }: LaunchContext,
-  { directory, isSandboxed, added }: { directory: string; isSandboxed: boolean; added: Environment | undefined },
+  { repository, scratch, reportFile, selectionFile, cwd, directory, isSandboxed }: LaunchContext,
+  added: Environment | undefined,
 ): Environment {
   const isKept = (name: string) => (isSandboxed ? ALLOWED.test(name) : !ALTERS_RUNNERS.test(name));
   const env = { ...Object.fromEntries(Object.entries(repository.env).filter(([name]) => isKept(name))), ...added };

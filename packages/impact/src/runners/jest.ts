@@ -4,6 +4,7 @@ import { runnerAssets } from '../assets.js';
 import { captures, literalsOf, nodeConfig } from './node-config.js';
 import { envPrefix, launchPackage, scriptSettings } from './node-package-runner.js';
 import { type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './node-projects.js';
+import { packageCommand } from './package-manager.js';
 import { filesNamed, globMatcher, parseTable, readTexts, stringsOf, type Table, tableOf } from './projects.js';
 import type { RunnerPlugin, TestSuite } from './types.js';
 
@@ -34,7 +35,9 @@ async function suiteOf(tree: Tree, project: NodeProject, found: string | undefin
   const isMock = (path: string) => isWithin(cwd, path) && /(^|\/)__mocks__\//.test(path);
   const isConfig = (path: string) => config.isConfig(path) || isMock(path);
   const program =
-    script.nodeWords.length > 0 ? ['node', ...script.nodeWords, 'node_modules/jest/bin/jest.js'] : ['npx', 'jest'];
+    script.nodeWords.length > 0
+      ? ['node', ...script.nodeWords, 'node_modules/jest/bin/jest.js']
+      : [...(await packageCommand(tree, cwd)), 'jest'];
   return {
     runner: 'jest',
     cwd,

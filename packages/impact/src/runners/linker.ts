@@ -1,4 +1,13 @@
-import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readTextIfPresent } from '@tg/core';
 import { inside, nameOf } from './paths.js';
@@ -39,13 +48,18 @@ export class Linker {
       else symlinkSync(source, destination);
     } else if (stats.isDirectory()) {
       const isContainer = CONTAINER.test(path);
-      const isCopied = !isContainer && (mustCopy || this.#importsWorkspace(path));
+      const isCopied = !isContainer && (mustCopy || this.#isComposerFolder(path) || this.#importsWorkspace(path));
       if (!present && !isContainer && !isCopied) return symlinkSync(source, destination, 'dir');
       mkdirSync(destination, { recursive: true });
       // pnpm keeps a package beside its dependencies, in the node_modules of its store entry.
       const copiesChildren = isCopied || (mustCopy && /(^|\/)\.pnpm\//.test(path));
       for (const name of readdirSync(source)) this.share(`${path}/${name}`, copiesChildren);
     }
+  }
+
+  /** Composer's autoloader finds the project from its own real path. */
+  #isComposerFolder(path: string): boolean {
+    return existsSync(join(this.#root, path, 'composer', 'autoload_real.php'));
   }
 
   #importsWorkspace(path: string): boolean {

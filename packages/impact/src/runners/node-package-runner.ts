@@ -1,5 +1,6 @@
 import { runnerAssets } from '../assets.js';
 import { commandFor, type NodeProject } from './node-projects.js';
+import { plugAndPlay } from './plug-n-play.js';
 import { joinOption, positionOf, splitOptions } from './scripts.js';
 import { findNodeRunner } from './toolchain.js';
 import type { Launch, LaunchContext } from './types.js';
@@ -17,18 +18,28 @@ export function scriptSettings(project: NodeProject, program: string, valued: Re
 
 export type ScriptSettings = ReturnType<typeof scriptSettings>;
 
+/** A runner's entry file in the layout of the project's package manager, and what it needs to start. */
+export function findPackage(context: LaunchContext, cwd: string, name: string, entry: string) {
+  return (
+    plugAndPlay(context, cwd, `${name}/${entry}`) ?? {
+      ...findNodeRunner(context.repository, cwd, name, entry),
+      env: {},
+    }
+  );
+}
+
 /** Starts a runner that is an npm package. */
 export function launchPackage(
-  { repository }: LaunchContext,
+  context: LaunchContext,
   runner: { name: string; entry: string; cwd: string; script: ScriptSettings },
   args: string[],
 ): Launch {
-  const { file, readOnly } = findNodeRunner(repository, runner.cwd, runner.name, runner.entry);
+  const { file, readOnly, env: loading } = findPackage(context, runner.cwd, runner.name, runner.entry);
   const { nodeWords, flags, env } = runner.script;
   return {
     argv: [process.execPath, ...nodeWords, '--require', runnerAssets().packagePreload, file, ...args, ...flags],
     // With CI set, neither runner writes a snapshot, and vitest refuses `.only`.
-    env: { ...env, CI: 'true' },
+    env: { ...env, ...loading, CI: 'true' },
     readOnly,
   };
 }

@@ -1,4 +1,4 @@
-import { decodeText, isRegularFile, isWithin, parentOf, type Tree } from '@tg/core';
+import { ancestorsOf, decodeText, isRegularFile, isWithin, parentOf, type Tree } from '@tg/core';
 import picomatch from 'picomatch';
 import { nameOf } from './paths.js';
 
@@ -28,6 +28,16 @@ export async function readTexts(tree: Tree, paths: Iterable<string>): Promise<Ma
 /** Whether a runner started in `cwd` can meet `path`: it lies below, or in a folder above. */
 export function isInReach(cwd: string, path: string): boolean {
   return isWithin(cwd, path) || isWithin(parentOf(path), cwd);
+}
+
+/** The innermost of `folders` that holds `path`. */
+export function ownerOf(path: string, folders: { has(folder: string): boolean }): string | undefined {
+  return ancestorsOf(path).find((folder) => folders.has(folder));
+}
+
+/** The two fields of a suite that tell its configuration. */
+export function configuredBy(tree: Tree, isConfig: (path: string) => boolean) {
+  return { isConfig, configFiles: [...tree.files.keys()].filter(isConfig).toSorted() };
 }
 
 export function globMatcher(patterns: string[]): (path: string) => boolean {

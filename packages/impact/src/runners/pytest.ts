@@ -43,6 +43,7 @@ async function suiteOf(tree: Tree, cwd: string, texts: Map<string, string>): Pro
   const plugins = await pluginFiles(tree, cwd, settings, paths.filter(isWellKnown));
   const isConfig = (path: string) => isWellKnown(path) || plugins.has(path);
   const collects = collector(cwd, settings, paths);
+  const usesUv = [cwd, ...ancestorsOf(cwd)].some((folder) => tree.files.has(childOf(folder, 'uv.lock')));
   return {
     runner: 'pytest',
     cwd,
@@ -50,6 +51,7 @@ async function suiteOf(tree: Tree, cwd: string, texts: Map<string, string>): Pro
     configFiles: paths.filter(isConfig).toSorted(),
     isTest: (path) => path.endsWith('.py') && !isInstalled(path) && collects(path),
     describe(files = [], repository) {
+      if (usesUv) return ['uv', 'run', 'python', '-m', 'pytest', ...files];
       const python = virtualEnvPython(repository, cwd);
       const isLocal = python !== undefined && inside(repository.root, python) !== undefined;
       return [isLocal ? relative(join(repository.root, cwd), python) : (python ?? 'python3'), '-m', 'pytest', ...files];

@@ -7,6 +7,9 @@ import { type Report, reportSchema } from './schema.js';
 const MAX_REPORT_BYTES = 256 * 2 ** 20;
 const MAX_MESSAGE_LENGTH = 500;
 
+/** The folder in scratch space that holds a copy of the tree, for a runner that builds beside the source. */
+export const PRIVATE_COPY = 'tree';
+
 export interface RunFolders {
   directory: string;
   root: string;
@@ -22,9 +25,21 @@ export function readReport(file: string): Report | undefined {
   }
 }
 
+/** A run that went wrong although its report shows nothing wrong did not get as far as its tests. */
+export function withExit(report: Report | undefined, exitCode: number | null, message: string): Report | undefined {
+  const { tests = [], load_errors = [] } = report ?? {};
+  if (exitCode === 0 || load_errors.length > 0 || tests.some(({ status }) => status === 'failed')) return report;
+  return { tests, load_errors: [{ file: '', message: message.trim() || `Ended with ${exitCode ?? 'a signal'}.` }] };
+}
+
+/** The text from the first line that matches, or all of it. */
+export function fromLine(text: string, line: RegExp): string {
+  return text.slice(Math.max(0, text.search(line)));
+}
+
 /** Removes colour, and the paths that differ between equal runs. */
 export function scrub(text: string, { directory, root, scratch }: RunFolders): string {
-  let plain = stripVTControlCharacters(text).replaceAll(scratch, '<tmp>');
+  let plain = stripVTControlCharacters(text).replaceAll(`${scratch}/${PRIVATE_COPY}/`, '').replaceAll(scratch, '<tmp>');
   for (const folder of [directory, root].toSorted((a, b) => b.length - a.length)) {
     plain = plain.replaceAll(`file://${folder}/`, '').replaceAll(`${folder}/`, '').replaceAll(folder, '.');
   }

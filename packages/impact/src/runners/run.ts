@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type CommandResult, isWithin, runCommand } from '@tg/core';
+import { type CommandResult, isWithin, runCommand, takeSnapshot, type Tree } from '@tg/core';
 import { runnerAssets } from '../assets.js';
 import { describeCommand } from './describe.js';
 import { runEnvironment } from './environment.js';
@@ -43,13 +43,18 @@ export async function runSuite(suite: TestSuite, options: RunOptions): Promise<S
 }
 
 async function attempt(suite: TestSuite, options: RunOptions, scratch: string): Promise<Attempt> {
-  const { repository, directory, limits, execute } = options;
+  const { repository, limits, execute } = options;
   const context = prepareScratch(suite, options, scratch);
   try {
-    const { argv, env: added, readOnly, read } = await suite.launch(context);
-    const env = runEnvironment(context, { directory, isSandboxed: execute !== undefined, added });
+    const { argv, cwd: workingFolder, env: added, readOnly, read } = await suite.launch(context);
+    const env = runEnvironment(context, added);
     const access = { readOnly: [...new Set([...readOnly, runnerAssets().folder])], writable: [scratch] };
-    const result = await (execute ?? runCommand)({ argv, cwd: context.cwd, env }, limits, access);
+    const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+    const result = await (execute ?? runCommand)(
+      { argv, cwd: workingFolder ?? context.cwd, env },
+      { ...limits, onOutput: (stream, chunk) => chunks[stream].push(chunk) },
+      access,
+    );
     if (result.outcome === 'not_started') {
       throw new RunnerError(
         'runner_missing',
@@ -57,7 +62,8 @@ async function attempt(suite: TestSuite, options: RunOptions, scratch: string): 
       );
     }
     if (result.outcome !== 'exited') return { argv, result };
-    return { argv, result, report: read?.(result) ?? readReport(context.reportFile) };
+    const report = await read?.({ ...result, output: (stream) => Buffer.concat(chunks[stream]).toString() });
+    return { argv, result, report: report ?? readReport(context.reportFile) };
   } catch (error) {
     if (!(error instanceof RunnerError)) throw error;
     const stdoutSha256 = createHash('sha256').digest('hex');
@@ -77,9 +83,13 @@ function prepareScratch({ cwd }: TestSuite, options: RunOptions, scratch: string
   // A file has no limit on length, and no name in it can be taken for an option or a pattern.
   writeFileSync(selectionFile, JSON.stringify(files ?? null));
   for (const folder of ['home', 'tmp']) mkdirSync(join(scratch, folder));
+  let snapshot: Promise<Tree> | undefined;
   return {
     repository,
+    directory,
     cwd: join(directory, cwd),
+    tree: async () => options.tree ?? (snapshot ??= takeSnapshot(repository)),
+    isSandboxed: options.execute !== undefined,
     files,
     scratch,
     reportFile: join(scratch, 'report.json'),

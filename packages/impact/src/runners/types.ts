@@ -13,6 +13,10 @@ export interface TestSuite {
   cwd: string;
   /** Whether the runner would collect this file. Errs towards true where configuration is code. */
   isTest(path: string): boolean;
+  /** Present for a runner that also finds tests inside product files. */
+  inlineTests?: InlineTests;
+  /** True when tg cannot run the suite itself, so that a declared command has to stand in for it. */
+  needsCommand?: boolean;
   /** The existing files that configure the runner, setup files included. */
   configFiles: string[];
   /** Also true for a file that would configure or hijack the runner if it were created. */
@@ -23,10 +27,22 @@ export interface TestSuite {
   launch(context: LaunchContext): Promise<Launch>;
 }
 
+export interface InlineTests {
+  mayBeIn(path: string): boolean;
+  /** Whether the edit of `path` does more to its tests than add some. */
+  areRewritten(path: string, base: Tree, head: Tree): Promise<boolean>;
+}
+
 /** Paths are absolute, as the command will see them. In a sandbox this process may see other files there. */
 export interface LaunchContext {
   repository: Repository;
+  /** Where the tree's root is. */
+  directory: string;
   cwd: string;
+  /** The files under test, which may differ from those that the suite was detected in. */
+  tree(): Promise<Tree>;
+  /** True when the command has no network, and sees only what `readOnly` lists. */
+  isSandboxed: boolean;
   /** Undefined for the whole suite. */
   files: string[] | undefined;
   /** A folder that the command may write to, removed after the run. */
@@ -40,12 +56,18 @@ export interface LaunchContext {
 
 export interface Launch {
   argv: string[];
+  /** Where it starts, if not in the context's `cwd`. */
+  cwd?: string;
   /** Added to the run's environment. */
   env?: Environment;
   /** Absolute paths of the toolchain. */
   readOnly: string[];
   /** Reads the results, for a runner that does not write `reportFile`. May throw `runner_missing`. */
-  read?(result: CommandResult): Report | undefined;
+  read?(result: Finished): Report | undefined | Promise<Report | undefined>;
+}
+
+export interface Finished extends CommandResult {
+  output(stream: 'stdout' | 'stderr'): string;
 }
 
 export interface Access {
@@ -59,6 +81,8 @@ export interface RunOptions {
   repository: Repository;
   /** The absolute folder where the command sees the tree under test. */
   directory: string;
+  /** What `directory` holds. The working tree by default. */
+  tree?: Tree;
   /** Undefined runs the whole suite; an empty list runs no test. */
   files?: string[];
   limits: CommandLimits;

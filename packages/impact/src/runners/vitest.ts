@@ -5,6 +5,7 @@ import { runnerAssets } from '../assets.js';
 import { captures, literalsOf, nodeConfig } from './node-config.js';
 import { envPrefix, launchPackage, scriptSettings } from './node-package-runner.js';
 import { type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './node-projects.js';
+import { packageCommand } from './package-manager.js';
 import { below, nameOf } from './paths.js';
 import { filesNamed, globMatcher, readTexts } from './projects.js';
 import type { RunnerPlugin, TestSuite } from './types.js';
@@ -33,6 +34,7 @@ async function suiteOf(tree: Tree, project: NodeProject): Promise<TestSuite> {
   const config = await nodeConfig(tree, cwd, { names: ANY_CONFIG, configs });
   const own = config.configFiles.filter((path) => ANY_CONFIG.test(nameOf(path)));
   const isIncluded = await includeMatcher(tree, [...own, ...configs.map((path) => childOf(cwd, path))]);
+  const exec = await packageCommand(tree, cwd);
   return {
     runner: 'vitest',
     cwd,
@@ -41,7 +43,7 @@ async function suiteOf(tree: Tree, project: NodeProject): Promise<TestSuite> {
       if (below(cwd, path) === undefined || /(^|\/)node_modules\//.test(path)) return false;
       return TEST_NAME.test(path) || (isIncluded(path) && !config.isConfig(path));
     },
-    describe: (files = []) => [...envPrefix(script.env), 'npx', 'vitest', 'run', ...files, ...script.flags],
+    describe: (files = []) => [...envPrefix(script.env), ...exec, 'vitest', 'run', ...files, ...script.flags],
     async launch(context) {
       // Vite refuses to serve a file outside the project, but leaves those in a node_modules to Node.
       const reporter = join(context.scratch, 'node_modules', 'reporter.mjs');

@@ -14,6 +14,8 @@ export interface FileEdit extends FileChange {
   changesText: boolean;
   /** True when everything that was there still is: by tokens where it parses, else by lines. */
   onlyAdds: boolean;
+  /** True when the file holds tests beside its product code, and more was done to them than add some. */
+  rewritesInlineTests: boolean;
   /** The files that it imports now. */
   imports: string[];
   /** The registrations in it that changes elsewhere call for. */
@@ -36,6 +38,7 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
       : { unparsed: 'it is too large to parse' };
     const [oldText, newText] = [before, after].map((bytes) => (bytes ? decodeText(bytes) : '')) as [string, string];
     const role = await roleOf(path, checks, index);
+    const inlineTests = checks.detected.find((suite) => suite.inlineTests?.mayBeIn(path))?.inlineTests;
     edits.push({
       ...change,
       role,
@@ -47,6 +50,7 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
         change.status === 'added' ||
         (change.status === 'modified' &&
           ('unparsed' in code ? isReadable && keepsLines(oldText, newText) : code.onlyAdds)),
+      rewritesInlineTests: role === 'product' && (await inlineTests?.areRewritten(path, base, head)) === true,
       imports: [...(await importedBy(index, [path]))],
     });
   }

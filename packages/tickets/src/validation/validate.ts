@@ -87,8 +87,10 @@ export async function validate(plan: ValidationPlan, options: EditOptions): Prom
     return result;
   }
 
+  const hasCommand = selections.some(({ suite }) => ['command', 'junit'].includes(suite.runner));
   for (const selection of selections) {
     const { suite } = selection;
+    if (suite.needsCommand && hasCommand) continue;
     const own = ownSuites.find(({ runner, cwd }) => runner === suite.runner && cwd === suite.cwd) ?? suite;
     const headRun = await run('head', head, { ...selection, suite: own });
     // When the edit's own run was cut short, the others can show nothing.

@@ -18,7 +18,7 @@ export interface WorkbenchSetup {
   limits: CommandLimits;
 }
 
-const DEPENDENCIES = /(^|\/)(node_modules|[^/]+\.egg-info)$/;
+const DEPENDENCIES = /(^|\/)(node_modules|vendor|\.pnp\.[\w.]+|\.yarn(\/(cache|unplugged))?|[^/]+\.egg-info)$/;
 const CACHES = /(^|\/)(__pycache__|\.\w+_cache|\.hypothesis|\.coverage|coverage|\.nyc_output|\.?te?mp|logs?)$|\.pyc$/;
 
 /** The ignored paths that a signer's tests see: installed dependencies, and what the policy names. */
@@ -70,7 +70,7 @@ export async function sandboxWorkbench(
             writable,
             secrets,
           });
-        return runSuite(suite, { repository, directory: root, files, limits, execute });
+        return runSuite(suite, { repository, directory: root, tree, files, limits, execute });
       }),
   };
 }
@@ -82,7 +82,7 @@ export function plainWorkbench({ repository, head, limits }: WorkbenchSetup, why
     isolation: 'none',
     isolation_note: why,
     run(tree, { suite, files }) {
-      const runIn = (directory: string) => runSuite(suite, { repository, directory, files, limits });
+      const runIn = (directory: string) => runSuite(suite, { repository, directory, tree, files, limits });
       return tree === head ? runIn(repository.root) : withCopy(tree, repository, ignored, runIn);
     },
   };

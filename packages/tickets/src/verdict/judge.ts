@@ -48,12 +48,15 @@ function checkClaims(tickets: readonly Ticket[], edits: readonly FileEdit[]): Fi
   return [...primaries, ...checkScope(tickets, edits).filter((finding) => !isRepeat(finding))];
 }
 
-function checkApproval({ path, status, role, onlyAdds, isPointer }: FileEdit, id: string): Finding[] {
+function checkApproval(
+  { path, status, role, onlyAdds, isPointer, rewritesInlineTests }: FileEdit,
+  id: string,
+): Finding[] {
   const finding = needsApproval(id);
   if (role === 'config')
     return [finding(`${path} was ${status}, and it bears on how the project is built, tested or judged.`, path)];
   if (isPointer) return [finding(`${path} is a link or a submodule, whose content tg cannot judge.`, path)];
-  if (role === 'test' && !onlyAdds)
+  if (role === 'test' ? !onlyAdds : rewritesInlineTests)
     return [
       finding(`Existing test code in ${path} was ${status === 'deleted' ? status : 'rewritten or removed'}.`, path),
     ];
