@@ -151,7 +151,7 @@ class PriceTest extends PHPUnit\\Framework\\TestCase {
     },
     source: 'price.php',
     test: 'tests/PriceTest.php',
-    ticket: ['--file', 'price.php'],
+    ticket: ['--symbol', 'addTax'],
     exit: 'exit(0)',
   },
   junit: {
