@@ -37,6 +37,8 @@ export async function selectTests(
   return suites.flatMap((suite) => {
     const own = [...programs.entries()].filter(([, program]) => program.suite === suite);
     if (own.length === 0) return wholeSuite(suite, 'tg does not know its test files');
+    if (relevant.some(({ path }) => suite.inlineTests?.mayBeIn(path)))
+      return wholeSuite(suite, 'its tests are also inside product files');
     const reasons = new Map<string, string>();
     for (const [position, { entry }] of own) {
       const reason = found.find((each) => each.has(position))?.get(position);
