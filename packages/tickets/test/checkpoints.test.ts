@@ -17,7 +17,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { closeTicket, createCheckpoint, issueTicket, listCheckpoints, undoCheckpoint } from '../src/index.js';
 import { withStore } from '../src/store/open.js';
-import { blobs } from '../src/store/schema.js';
+import { blobs, checkpoints } from '../src/store/schema.js';
 
 const repositoryOf = (project: Project) => discoverRepository(project.root, project.env);
 
@@ -110,4 +110,16 @@ test('a damaged copy is refused before any file is touched', async () => {
   project.write({ a: 'edited', z: 'edited' });
   await expect(undoCheckpoint(repository, checkpoint_id)).rejects.toMatchObject({ code: 'checkpoint_damaged' });
   expect(project.read('a')).toBe('edited');
+});
+
+test('a checkpoint past its age outlives the one that its own undo saves', async () => {
+  const project = createRepository({ a: 'first' });
+  const repository = repositoryOf(project);
+  const { checkpoint_id } = await createCheckpoint(repository);
+  await withStore(repository, (store) =>
+    store.write(async (db) => db.update(checkpoints).set({ expiresAt: '2000-01-01T00:00:00.000Z' })),
+  );
+  project.write({ a: 'edited', b: 'new' });
+  expect(await undoCheckpoint(repository, checkpoint_id)).toMatchObject({ restored: ['a'], deleted: ['b'] });
+  expect(project.read('a')).toBe('first');
 });

@@ -55,7 +55,7 @@ export async function restore(store: Store, repository: Repository, request: Res
 
   // Every copy is checked before the first file is touched.
   for await (const batch of readInBatches(from, toWrite)) void batch;
-  result.checkpoint_id = (await saveCheckpoint(store, current, { label, only: wanted })).checkpoint_id;
+  result.checkpoint_id = (await saveCheckpoint(store, current, { label, only: wanted, keep: from.id })).checkpoint_id;
 
   const attempt = (file: string, done: string[], change: () => void) => {
     try {

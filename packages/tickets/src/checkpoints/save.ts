@@ -41,6 +41,8 @@ export type Saved = Tree & Pick<Snapshot, 'rules' | 'permissions' | 'ignored'>;
 export interface SaveOptions {
   label: string;
   only?: readonly string[];
+  /** A checkpoint that is being restored, and so must not make room for this one. */
+  keep?: string;
   /** Lowers the cap on the store's contents. */
   maxStoreBytes?: number;
 }
@@ -61,7 +63,7 @@ export function summaryOf({
 
 /** Copies what the store lacks of `tree` into it, all or nothing. */
 export function saveCheckpoint(store: Store, tree: Saved, options: SaveOptions): Promise<CheckpointSummary> {
-  const { label, only, maxStoreBytes = MAX_STORE_BYTES } = options;
+  const { label, only, keep, maxStoreBytes = MAX_STORE_BYTES } = options;
   const paths = only?.filter((path) => tree.files.has(path)) ?? [...tree.files.keys()];
   const entries = paths.map((path): [string, FileEntry] => [path, entryOf(tree.files, path)]);
   const pathByHash = new Map(entries.filter(([, entry]) => isSaveable(entry)).map(([path, { hash }]) => [hash, path]));
@@ -97,18 +99,18 @@ export function saveCheckpoint(store: Store, tree: Saved, options: SaveOptions):
         );
     }
     await db.insert(checkpoints).values({ ...row, manifest: JSON.stringify(manifest) });
-    await makeRoom(db, row.id, maxStoreBytes);
+    await makeRoom(db, keep ? [row.id, keep] : [row.id], maxStoreBytes);
     return summaryOf(row);
   });
 }
 
 /** Drops expired checkpoints, then the oldest ones while the store is over its cap. An open ticket keeps its own. */
-async function makeRoom(db: Database, newest: string, maxStoreBytes: number): Promise<void> {
+async function makeRoom(db: Database, kept: string[], maxStoreBytes: number): Promise<void> {
   const pinned = db.select({ id: tickets.checkpointId }).from(tickets).where(eq(tickets.status, 'open'));
   const droppable = await db
     .select({ id: checkpoints.id, expiresAt: checkpoints.expiresAt })
     .from(checkpoints)
-    .where(and(notInArray(checkpoints.id, pinned), sql`${checkpoints.id} <> ${newest}`))
+    .where(and(notInArray(checkpoints.id, pinned), notInArray(checkpoints.id, kept)))
     .orderBy(asc(checkpoints.createdAt));
   const now = secondsFromNow(0);
   let batch = droppable.filter(({ expiresAt }) => expiresAt < now);
