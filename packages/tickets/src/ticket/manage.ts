@@ -16,13 +16,17 @@ export function showTicket(repository: Repository, reference: string): Promise<T
 /** Ends a ticket. The edit stays, and so does the checkpoint until it expires. */
 export function closeTicket(repository: Repository, reference: string): Promise<TicketRecord> {
   return withStore(repository, async (store) => {
-    const record = await findTicket(store, repository, reference);
-    await saveTicket(store, repository, record.ticket, 'closed');
-    return { ...record, status: 'closed' };
+    for (;;) {
+      const record = await findTicket(store, repository, reference);
+      if (await saveTicket(store, repository, record.ticket, 'closed')) return { ...record, status: 'closed' };
+    }
   });
 }
 
-/** Stores an open ticket's next revision. `revise` gives the changed fields, and says what changed for the reviewer. */
+/**
+ * Stores an open ticket's next revision. `revise` gives the changed fields, and says what changed for the reviewer.
+ * It runs again when another call revised the ticket meanwhile.
+ */
 export function reviseTicket(
   repository: Repository,
   reference: string,
@@ -32,11 +36,12 @@ export function reviseTicket(
   ) => Promise<{ fields: Partial<Ticket>; change?: string; reason?: string | undefined }>,
 ): Promise<TicketRecord> {
   return withStore(repository, async (store) => {
-    const record = requireOpen(await findTicket(store, repository, reference));
-    const { fields, change, reason = null } = await revise(record.ticket, store);
-    const amendments = [...record.ticket.amendments, ...(change ? [{ at: secondsFromNow(0), change, reason }] : [])];
-    const ticket = { ...record.ticket, ...fields, amendments, revision: record.ticket.revision + 1 };
-    await saveTicket(store, repository, ticket);
-    return { ...record, ticket };
+    for (;;) {
+      const record = requireOpen(await findTicket(store, repository, reference));
+      const { fields, change, reason = null } = await revise(record.ticket, store);
+      const amendments = [...record.ticket.amendments, ...(change ? [{ at: secondsFromNow(0), change, reason }] : [])];
+      const ticket = { ...record.ticket, ...fields, amendments, revision: record.ticket.revision + 1 };
+      if (await saveTicket(store, repository, ticket)) return { ...record, ticket };
+    }
   });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type FileEntry, nearest, type Repository, type Store } from '@tg/core';
-import { asc, eq } from 'drizzle-orm';
+import { asc, eq, sql } from 'drizzle-orm';
 import { TicketError } from '../errors.js';
 import { tickets } from '../store/schema.js';
 import type { Verdict } from '../verdict/schema.js';
@@ -93,22 +93,30 @@ export async function chooseTickets(
   });
 }
 
-/** Stores the ticket, and keeps its copy in `.tg/tickets` current. */
-export async function saveTicket(
+/** Stores the ticket, and keeps its copy in `.tg/tickets` current. False when another call changed it first. */
+export function saveTicket(
   store: Store,
   repository: Repository,
   ticket: Ticket,
   status: TicketRecord['status'] = 'open',
-): Promise<void> {
+): Promise<boolean> {
   const values = { status, checkpointId: ticket.checkpoint_id, document: JSON.stringify(ticket) };
-  await store.write(async (db) => {
-    await db
+  const stored = sql`${tickets.document} ->> 'revision'`;
+  const setWhere =
+    status === 'open'
+      ? sql`${tickets.status} = 'open' AND ${stored} < ${ticket.revision}`
+      : sql`${stored} <= ${ticket.revision}`;
+  return store.write(async (db) => {
+    const saved = await db
       .insert(tickets)
       .values({ id: ticket.ticket_id, createdAt: ticket.created_at, ...values })
-      .onConflictDoUpdate({ target: tickets.id, set: values });
+      .onConflictDoUpdate({ target: tickets.id, set: values, setWhere })
+      .returning({ id: tickets.id });
+    if (saved.length === 0) return false;
+    const carried = carriedFile(repository, ticket.ticket_id);
+    if (carried && status === 'open') writeTicketFile(ticket, carried);
+    return true;
   });
-  const carried = carriedFile(repository, ticket.ticket_id);
-  if (carried && status === 'open') writeTicketFile(ticket, carried);
 }
 
 export async function saveVerdict(store: Store, ids: readonly string[], verdict: LastVerdict): Promise<void> {

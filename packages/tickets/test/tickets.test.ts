@@ -1,0 +1,31 @@
+import { discoverRepository } from '@tg/core';
+import { createRepository, type Files } from '@tg/testing';
+import { expect, test } from 'vitest';
+import {
+  amendTicket,
+  closeTicket,
+  issueTicket,
+  renewTicket,
+  showTicket,
+  type TicketRequest,
+  verifyEdit,
+} from '../src/index.js';
+
+const SOURCE = { 'a.js': 'export function f() { return 1; }\nexport function g() { return 2; }\n' };
+
+async function ticketed(files: Files, request: Partial<TicketRequest>) {
+  const project = createRepository(files);
+  const repository = discoverRepository(project.root, project.env);
+  const { ticket } = await issueTicket(repository, { task: 'the task', ...request });
+  const violations = async () =>
+    (await verifyEdit(repository, { run: false })).violations.map(({ code, file }) => `${code} ${file}`);
+  return { project, repository, id: ticket.ticket_id, violations };
+}
+
+test('revisions made at the same time are all kept, and none reopens a closed ticket', async () => {
+  const { repository, id } = await ticketed(SOURCE, { symbols: ['f'] });
+  await Promise.all(['x', 'y', 'z'].map((path) => amendTicket(repository, id, { allow: [path] })));
+  expect((await showTicket(repository, id)).ticket.declared_paths.toSorted()).toEqual(['x', 'y', 'z']);
+  await Promise.allSettled([renewTicket(repository, id, { against: 'HEAD' }), closeTicket(repository, id)]);
+  expect((await showTicket(repository, id)).status).toBe('closed');
+});
