@@ -29,3 +29,13 @@ test('revisions made at the same time are all kept, and none reopens a closed ti
   await Promise.allSettled([renewTicket(repository, id, { against: 'HEAD' }), closeTicket(repository, id)]);
   expect((await showTicket(repository, id)).status).toBe('closed');
 });
+
+test('an amendment does not take in a symbol that the edit made a caller', async () => {
+  const { project, repository, id, violations } = await ticketed(SOURCE, { symbols: ['f'] });
+  project.replace('a.js', 'return 1', 'return 3').replace('a.js', 'return 2', 'return f()');
+  await amendTicket(repository, id, { allow: ['docs'] });
+  await amendTicket(repository, id, { primary: 'f' });
+  expect(await violations()).toEqual(['out_of_scope a.js']);
+  await amendTicket(repository, id, { symbols: ['g'] });
+  expect(await violations()).toEqual([]);
+});

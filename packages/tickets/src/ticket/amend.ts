@@ -7,7 +7,7 @@ import type { EditOptions } from '../options.js';
 import { type Claim, declaredPaths, declaredSpans, deriveFrom } from './claim.js';
 import { reviseTicket } from './manage.js';
 import type { TicketRecord } from './records.js';
-import { describeSpan, type Span, type Ticket } from './schema.js';
+import { describeSpan, type Span, spansOf, type Ticket } from './schema.js';
 
 export interface Amendment {
   /** Replaces the primary symbol. */
@@ -62,7 +62,11 @@ export function amendTicket(
         declared_commands: [...ticket.declared_commands, ...validate],
       };
       // What the old primary reached is no longer in scope.
-      const earlier = newPrimary ? { ...ticket, blast_radius_floor: EMPTY_FLOOR } : ticket;
+      const dropsPrimary =
+        newPrimary && !spansOf(ticket).every((old) => spansOf(claim).map(describeSpan).includes(describeSpan(old)));
+      const earlier = dropsPrimary
+        ? { ...ticket, primary_span: null, declared_spans: [], blast_radius_floor: EMPTY_FLOOR }
+        : ticket;
       const confirmed = newPrimary && { ask_user_before_editing: { required: false, reasons: [] } };
       return {
         fields: { ...claim, ...(await deriveFrom(index, claim, options, earlier)), ...confirmed },

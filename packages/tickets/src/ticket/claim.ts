@@ -6,20 +6,25 @@ import { TicketError } from '../errors.js';
 import type { EditOptions } from '../options.js';
 import { validationCommands } from '../plan/prepare.js';
 import { namedTarget, spanOf } from '../plan/targets.js';
-import { type Span, spansOf, type Ticket } from './schema.js';
+import { describeSpan, type Span, spansOf, type Ticket } from './schema.js';
 
 type Derived = Pick<Ticket, 'allowed_files' | 'validation_commands' | 'blast_radius_floor' | 'editor_key_ids'>;
 export type Claim = Pick<Ticket, 'kind' | 'primary_span' | 'declared_spans' | 'declared_paths' | 'declared_commands'>;
 
-/** What follows from a claim. `earlier` is kept, since the edit may already have removed what it was drawn from. */
+/**
+ * What follows from a claim. The floor of what `earlier` claimed stays as it is: the edit may since have removed
+ * uses, or added some to unrelated symbols.
+ */
 export async function deriveFrom(
   index: CodeIndex,
   claim: Claim,
   options: EditOptions,
-  earlier?: Derived,
+  earlier?: Claim & Derived,
 ): Promise<Derived> {
   const spans = spansOf(claim);
-  const floor = mergeFloors([...(earlier ? [earlier.blast_radius_floor] : []), await blastRadiusFloor(index, spans)]);
+  const known = new Set(earlier && spansOf(earlier).map(describeSpan));
+  const fresh = spans.filter((span) => !known.has(describeSpan(span)));
+  const floor = mergeFloors([...(earlier ? [earlier.blast_radius_floor] : []), await blastRadiusFloor(index, fresh)]);
   const reached = claim.kind === 'docs' ? [] : [...floor.dependents.map(({ file }) => file), ...floor.tests];
   return {
     allowed_files: [...new Set([...spans.map(({ file }) => file), ...claim.declared_paths, ...reached])],
