@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -8,6 +9,11 @@ const utf8 = new TextDecoder();
 /** Decodes UTF-8 and drops a byte-order mark. */
 export function decodeText(bytes: Uint8Array): string {
   return utf8.decode(bytes);
+}
+
+/** Decodes source code. Anything but UTF-8 is read as Latin-1, in which different bytes stay different. */
+export function decodeSource(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? decodeText(bytes) : Buffer.from(bytes).toString('latin1');
 }
 
 /** Git's test for binary content: a NUL among the first 8,000 bytes. */

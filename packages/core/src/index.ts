@@ -9,6 +9,7 @@ export {
   TgError,
 } from './errors.js';
 export {
+  decodeSource,
   decodeText,
   isBinary,
   readDocument,

@@ -1,7 +1,7 @@
 import {
   compareText,
   type Database,
-  decodeText,
+  decodeSource,
   type Incompleteness,
   readOne,
   type Repository,
@@ -90,7 +90,7 @@ export class CodeIndex {
 
   /** A file's text, as it was indexed. */
   async lines(path: string): Promise<Lines> {
-    const lines = this.#lines.get(path) ?? new Lines(decodeText(await readOne(this.snapshot, path)));
+    const lines = this.#lines.get(path) ?? new Lines(decodeSource(await readOne(this.snapshot, path)));
     this.#lines.set(path, lines);
     return lines;
   }

@@ -1,4 +1,4 @@
-import { decodeText } from '@tg/core';
+import { decodeSource } from '@tg/core';
 import { extractFacts, MAX_SOURCE_BYTES } from './build/analyse.js';
 import type { Outline, Statement } from './languages/facts.js';
 import type { Languages } from './languages/registry.js';
@@ -17,7 +17,7 @@ export async function parseSource(
 ): Promise<ParsedSource | undefined> {
   const language = languages.forPath(path);
   if (!language || bytes.length > MAX_SOURCE_BYTES) return undefined;
-  const source = decodeText(bytes);
+  const source = decodeSource(bytes);
   const { outline } = await extractFacts(source, path, language, languages);
   return {
     outline,

@@ -39,3 +39,24 @@ test('an amendment does not take in a symbol that the edit made a caller', async
   await amendTicket(repository, id, { symbols: ['g'] });
   expect(await violations()).toEqual([]);
 });
+
+test('a Latin-1 letter is a change, in the primary symbol and in another', async () => {
+  const source = (f: string, g: string) => ({
+    'a.py': Buffer.from(`# coding: latin-1\ndef f():\n    return "${f}"\ndef g():\n    return "${g}"\n`, 'latin1'),
+  });
+  const { project, violations } = await ticketed(source('é', 'é'), { symbols: ['f'] });
+  project.write(source('è', 'é'));
+  expect(await violations()).toEqual([]);
+  project.write(source('e', 'è'));
+  expect(await violations()).toEqual(['out_of_scope a.py']);
+});
+
+test.for([
+  ['a.yml', 'modify', 'a:\n  b: 1\nc: 2\n', 'a:\n  b: 1\n  c: 2\n', []],
+  ['a.md', 'docs', 'Fix thetypo.\n', 'Fix the typo.\n', []],
+  ['a.yml', 'modify', 'a: 1\n', 'a: 1 \n\n', ['primary_unchanged a.yml']],
+] as const)('white space in %s counts where it can be seen', async ([file, kind, before, after, expected]) => {
+  const { project, violations } = await ticketed({ [file]: before }, { file, kind });
+  project.write({ [file]: after });
+  expect(await violations()).toEqual(expected);
+});

@@ -1,5 +1,5 @@
 import {
-  decodeText,
+  decodeSource,
   errorCode,
   errorMessage,
   type FileEntry,
@@ -90,7 +90,7 @@ export async function analyse(job: Job, location: Location, languages: Languages
   if (!bytes) return undefined;
   if (isBinary(bytes) && !language) return skipped('opaque');
 
-  const source = decodeText(bytes);
+  const source = decodeSource(bytes);
   const lines = new Lines(source);
   const everyWord = () => tokens(wordsOf(source));
   if (source.length > MINIFIED_BYTES && source.length / lines.count > MINIFIED_LINE_LENGTH) {

@@ -1,4 +1,4 @@
-import { decodeText, diffTrees, type FileChange, isRegularFile, readOne, type Tree } from '@tg/core';
+import { decodeSource, diffTrees, type FileChange, isRegularFile, readOne, type Tree } from '@tg/core';
 import { diffSource, type Enrolments, isSubsequence, type SourceDiff, type Unparsed } from '@tg/impact';
 import { type CodeIndex, importedBy } from '@tg/index';
 import type { Checks } from './checks.js';
@@ -10,7 +10,7 @@ export interface FileEdit extends FileChange {
   /** A link or a submodule: what it stands for is not in the tree. */
   isPointer: boolean;
   code: SourceDiff | Unparsed;
-  /** True when more changed than white space. */
+  /** True when more changed than blank lines and the ends of lines. */
   changesText: boolean;
   /** True when everything that was there still is: by tokens where it parses, else by lines. */
   onlyAdds: boolean;
@@ -36,7 +36,7 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
     const code = isReadable
       ? await diffSource(index.languages, path, before, after)
       : { unparsed: 'it is too large to parse' };
-    const [oldText, newText] = [before, after].map((bytes) => (bytes ? decodeText(bytes) : '')) as [string, string];
+    const [oldText, newText] = [before, after].map((bytes) => (bytes ? decodeSource(bytes) : '')) as [string, string];
     const role = await roleOf(path, checks, index);
     const inlineTests = checks.detected.find((suite) => suite.inlineTests?.mayBeIn(path))?.inlineTests;
     edits.push({
@@ -44,8 +44,7 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
       role,
       isPointer,
       code,
-      changesText:
-        !isReadable || change.status !== 'modified' || oldText.replaceAll(/\s/g, '') !== newText.replaceAll(/\s/g, ''),
+      changesText: !isReadable || change.status !== 'modified' || visibleText(oldText) !== visibleText(newText),
       onlyAdds:
         change.status === 'added' ||
         (change.status === 'modified' &&
@@ -65,6 +64,15 @@ export async function changesBetween(base: Tree, head: Tree): Promise<FileChange
 
 function contentAt(tree: Tree, path: string): Promise<Buffer> | undefined {
   return isRegularFile(tree.files.get(path)) ? readOne(tree, path) : undefined;
+}
+
+/** Without a parser, indentation and spaces may carry meaning, as in YAML or a sentence. */
+function visibleText(text: string): string {
+  return text
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter((line) => line !== '')
+    .join('\n');
 }
 
 function keepsLines(before: string, after: string): boolean {
