@@ -1,5 +1,5 @@
 import { compareText } from '@tg/core';
-import { categoryOf, type CodeIndex, findUses, GAP_REASONS } from '@tg/index';
+import { categoryOf, type CodeIndex, findUses, GAP_REASONS, importSites } from '@tg/index';
 import * as z from 'zod';
 
 const dependentSchema = z.object({
@@ -13,7 +13,7 @@ const dependentSchema = z.object({
 export const floorSchema = z.object({
   /** Uses outside tests, once for each using symbol. */
   dependents: z.array(dependentSchema),
-  /** The same, where only the name ties the use to the symbol. */
+  /** The same, where only the name ties the use to the symbol. For a whole file, its importers. */
   possible_dependents: z.array(dependentSchema),
   /** The test files that use the symbols. */
   tests: z.array(z.string()),
@@ -31,7 +31,11 @@ export async function blastRadiusFloor(
 ): Promise<Floor> {
   const floors: Floor[] = [];
   for (const { file, symbol } of targets) {
-    if (symbol === null) continue;
+    if (symbol === null) {
+      const importers = (await importSites(index, file)).filter((site) => categoryOf(site.file) !== 'test');
+      floors.push({ ...EMPTY_FLOOR, possible_dependents: importers.map((site) => ({ ...site, symbol: null })) });
+      continue;
+    }
     const { references, gaps } = await findUses(index, { name: symbol, file });
     const isTest = (use: { file: string }) => use.file !== file && categoryOf(use.file) === 'test';
     const others = references.filter((use) => !isTest(use) && !(use.file === file && use.symbol === symbol));

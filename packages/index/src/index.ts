@@ -37,7 +37,7 @@ export { mapFiles, type MappedFile, type RankedFile, rankFiles } from './query/f
 export { allGaps, type Gap, GAP_REASONS } from './query/gaps.js';
 export { type Inventory, type Share, takeInventory } from './query/inventory.js';
 export { importsOfDeleted, type Leftover, usesOfRemoved } from './query/leftovers.js';
-export { importedBy, importingNothing, loadersOf } from './query/import-graph.js';
+export { importedBy, importingNothing, importSites, loadersOf } from './query/import-graph.js';
 export {
   filesContaining,
   filesDefining,

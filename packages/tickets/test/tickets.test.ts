@@ -60,3 +60,23 @@ test.for([
   project.write({ [file]: after });
   expect(await violations()).toEqual(expected);
 });
+
+test('the importers of a file may follow it when it is renamed, and only then', async () => {
+  const files = { ...SOURCE, 'use.js': "import { g } from './a.js';\nexport const h = () => g();\n" };
+  const { project, violations } = await ticketed(files, { file: 'a.js', kind: 'rename' });
+  project.replace('use.js', 'a.js', 'b.js');
+  expect(await violations()).toEqual(['primary_unchanged a.js', 'out_of_scope use.js']);
+  project.git('mv', 'a.js', 'b.js');
+  expect(await violations()).toEqual([]);
+  project.replace('use.js', 'g();', 'g() + 1;');
+  expect(await violations()).toEqual(['out_of_scope use.js']);
+});
+
+test('a new method may be named without its class', async () => {
+  const request = { file: 'a.js', symbols: ['b'], kind: 'add' } as const;
+  const { project, violations } = await ticketed({ 'a.js': 'export class C { a() {} }\n' }, request);
+  project.replace('a.js', 'a() {}', 'a() {} c() {}');
+  expect(await violations()).toEqual(['primary_unchanged a.js']);
+  project.replace('a.js', 'c()', 'b()');
+  expect(await violations()).toEqual([]);
+});

@@ -31,6 +31,12 @@ export async function importedBy(index: CodeIndex, paths: readonly string[]): Pr
   return new Set((await importsOf(index, paths)).map(([, target]) => target));
 }
 
+/** The imports that lead to `path`, types included. */
+export async function importSites(index: CodeIndex, path: string): Promise<{ file: string; line: number }[]> {
+  const rows = await index.rowsByFile<[number]>(sql`file_id, line`, sql`FROM ${imports} WHERE target = ${path}`);
+  return rows.map(([file, line]) => ({ file, line }));
+}
+
 async function importsOf(
   index: CodeIndex,
   paths: readonly string[],

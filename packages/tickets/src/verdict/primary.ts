@@ -1,5 +1,5 @@
 import type { SymbolChange } from '@tg/impact';
-import { isCode } from '@tg/index';
+import { isCode, shortName } from '@tg/index';
 import type { FileEdit } from '../edit/observe.js';
 import { describeSpan, type Span, type Ticket } from '../ticket/schema.js';
 import { findingOf } from './findings.js';
@@ -34,14 +34,19 @@ export function checkPrimary(ticket: Ticket, span: Span, edits: readonly FileEdi
   ];
 }
 
-function isDone({ kind }: Ticket, { symbol }: Span, { code, status, changesText }: FileEdit): boolean {
+function isDone({ kind }: Ticket, { symbol, start_line }: Span, { code, status, changesText }: FileEdit): boolean {
   if (kind === 'docs') return changesText;
   if (symbol === null && (kind === 'delete' || kind === 'rename')) return status === 'deleted';
   if ('unparsed' in code) return changesText;
   const own = code.symbols.filter((change) => symbol === null || isPartOf(change.symbol, symbol));
   if (kind === 'modify') return symbol === null ? code.changesCode : own.length > 0;
+  // A method may be named without its class, as anywhere else.
+  const isPlanned = (change: SymbolChange) => start_line === null && shortName(change.symbol) === symbol;
   if (kind === 'add')
-    return own.some(({ change }) => change === 'added') || (symbol === null && code.changesCode && code.onlyAdds);
+    return (
+      code.symbols.some((change) => change.change === 'added' && (own.includes(change) || isPlanned(change))) ||
+      (symbol === null && code.changesCode && code.onlyAdds)
+    );
   return own.some((change) => change.symbol === symbol && isGone(change));
 }
 

@@ -29,12 +29,13 @@ class Scope {
     let breaksCallers = false;
     for (const span of spansOf(ticket)) {
       const { file, symbol } = span;
-      const code = edits.find(({ path }) => path === file)?.code;
+      const { code, status } = edits.find(({ path }) => path === file) ?? {};
       const isParsed = code !== undefined && 'symbols' in code;
       this.files.add(file);
       if (symbol === null) {
         if (kind !== 'docs') this.wholeFiles.add(file);
         if (!isParsed || (kind !== 'add' && kind !== 'docs')) this.paths.push(file);
+        breaksCallers ||= status === 'deleted';
       } else if (kind !== 'docs' || span !== ticket.primary_span) {
         this.declared.push({ file, symbol });
         breaksCallers ||=
