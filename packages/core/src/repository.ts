@@ -46,14 +46,16 @@ export function discoverRepository(path: string, env: Environment = process.env)
 
 /**
  * Turns a path that a user typed into a root-relative one. It may be absolute, relative to the root as
- * tg prints paths, or relative to `cwd`; it need not exist yet.
+ * tg prints paths, or relative to `cwd`; it need not exist yet. Of the two readings, the one with fewer
+ * missing parts wins, and `cwd` on a tie.
  */
 export function toRepositoryPath({ root }: Repository, path: string, cwd = root): string {
   const fromCwd = resolve(cwd, path);
   const fromRoot = resolve(root, path);
   const isInside = (candidate: string) => !/^\.\.([\\/]|$)/.test(relative(root, candidate));
-  const candidates = [fromRoot, withRealParent(fromCwd)].filter(isInside);
-  const chosen = candidates.findLast((candidate) => existsSync(candidate)) ?? candidates[0];
+  const [chosen] = [withRealParent(fromCwd), fromRoot]
+    .filter(isInside)
+    .toSorted((a, b) => missingParts(a) - missingParts(b));
   if (chosen === undefined || isAbsolute(relative(root, chosen))) {
     throw new CoreError('path_outside_root', `${path} is outside the repository at ${root}.`);
   }
@@ -62,6 +64,10 @@ export function toRepositoryPath({ root }: Repository, path: string, cwd = root)
 
 export function cacheHome(env: Environment): string {
   return env['XDG_CACHE_HOME'] || join(env['HOME'] || homedir(), '.cache');
+}
+
+function missingParts(path: string): number {
+  return existsSync(path) ? 0 : 1 + missingParts(dirname(path));
 }
 
 function withRealParent(path: string): string {

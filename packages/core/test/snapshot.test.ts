@@ -111,3 +111,13 @@ test('the scan limit and the deadline mark a snapshot incomplete, and an abort t
   expect(late.incomplete?.incomplete_reason_class).toBe('deadline');
   await expect(snapshotOf(project, { signal: AbortSignal.abort(new Error('stop')) })).rejects.toThrow('stop');
 });
+
+test.for([
+  ['src/new.js', 'app/src/new.js'],
+  ['new.js', 'app/new.js'],
+  ['app/src/new.js', 'app/src/new.js'],
+  ['docs/new.md', 'docs/new.md'],
+])('from a subfolder, the new path %s means %s', ([typed = '', meant]) => {
+  const project = createRepository({ 'app/src/a.js': '', 'docs/a.md': '' });
+  expect(toRepositoryPath(repositoryOf(project), typed, project.path('app'))).toBe(meant);
+});
