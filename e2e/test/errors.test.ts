@@ -60,3 +60,13 @@ test('an exception that tg does not expect is an internal_error without a stack 
   expect(run).toMatchObject({ exitCode: 2, stderr: '' });
   expect(run.json).toMatchObject({ error: { code: 'internal_error', message: 'broken' } });
 });
+
+test.each([
+  [['edit-ready', '.', 'task', '--symbol', 'addTax', '--out', 'package.json/ticket.json'], 'output_failed'],
+  [['edit-ready', '.', 'task', '--symbol', 'discount', '--kind', 'add', '--file', 'src'], 'invalid_input'],
+  [['verify-edit', '--receipt', 'package.json/receipt.json'], 'io_failed'],
+])('%j is refused with %s, and leaves no ticket', async (args, code) => {
+  const project = sampleRepository();
+  expect((await tg(project, [...args, '--json'])).json).toMatchObject({ error: { code } });
+  expect((await tg(project, ['ticket', 'list', '--json'])).json).toMatchObject({ tickets: [] });
+});

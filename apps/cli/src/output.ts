@@ -30,5 +30,7 @@ export function printError(error: unknown, json: boolean): void {
 }
 
 function unexpected(error: unknown): TgError {
+  if (error instanceof Error && 'syscall' in error)
+    return new TgError('io_failed', error.message, { hint: 'Check that path, its permissions and the free space.' });
   return new TgError('internal_error', errorMessage(error), { hint: 'This is a fault in tg. Please report it.' });
 }

@@ -80,3 +80,8 @@ test('a new method may be named without its class', async () => {
   project.replace('a.js', 'c()', 'b()');
   expect(await violations()).toEqual([]);
 });
+
+test('a file named .tg is no obstacle', async () => {
+  const { repository, id } = await ticketed({ ...SOURCE, '.tg': '' }, { symbols: ['f'] });
+  expect((await showTicket(repository, id)).status).toBe('open');
+});

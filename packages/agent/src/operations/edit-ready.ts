@@ -3,8 +3,18 @@ import * as z from 'zod';
 import { path, text, workLimits } from '../fields.js';
 import { defineOperation } from '../operation.js';
 import { positional } from '../parameters.js';
-import { agentId, agentOf, allow, editOptions, inRepository, ticketOut, ttl, validate } from '../ticket-fields.js';
-import { confidence, presentTicket, target, ticketResult } from '../ticket-schemas.js';
+import {
+  agentId,
+  agentOf,
+  allow,
+  editOptions,
+  inRepository,
+  outputPath,
+  ticketOut,
+  ttl,
+  validate,
+} from '../ticket-fields.js';
+import { confidence, stateOf, target, ticketResult } from '../ticket-schemas.js';
 
 export default defineOperation({
   name: 'edit-ready',
@@ -33,10 +43,12 @@ export default defineOperation({
       validate: input.validate,
       ttlSeconds: input.ttl,
       agentId: agentOf(input.agent_id, context),
+      out: input.out && outputPath(input.out, context),
     };
     const issued = await issueTicket(context.repository, request, editOptions(context));
     return {
-      ...presentTicket({ ticket: issued.ticket, status: 'open', lastVerdict: null }, input.out, context),
+      ...issued.ticket,
+      ...stateOf({ ticket: issued.ticket, status: 'open', lastVerdict: null }),
       alternative_targets: issued.alternatives,
       confidence: issued.confidence,
     };

@@ -22,9 +22,7 @@ export async function chooseTarget(
   index: CodeIndex,
   { task, symbol, file, kind = 'modify' }: TargetRequest,
 ): Promise<TargetChoice> {
-  const isNewFile =
-    file !== undefined &&
-    ![...index.snapshot.files.keys()].some((path) => path === file || path.startsWith(`${file}/`));
+  const isNewFile = file !== undefined && !index.snapshot.files.has(file) && !isFolder(index, file);
   if (isNewFile && file !== '' && kind !== 'add' && kind !== 'docs') {
     throw new TicketError('invalid_input', `${file} is not a file of the repository.`, {
       hint: 'To create it, pass --kind add.',
@@ -53,9 +51,9 @@ export async function namedTarget(
     return definition ? targetOf(await outsideFunctions(index, definition)) : null;
   } catch (error) {
     if (errorCode(error) !== 'not_found' || !mayBeNew) throw error;
-    if (file) return { ...wholeFile(file), symbol, kind: 'new' };
+    if (file && !isFolder(index, file)) return { ...wholeFile(file), symbol, kind: 'new' };
     throw new TicketError('invalid_input', `${symbol} does not exist yet.`, {
-      hint: 'Say where it will be with --file.',
+      hint: 'Name the file that it will be in with --file.',
     });
   }
 }
@@ -66,6 +64,10 @@ async function outsideFunctions(index: CodeIndex, definition: Definition): Promi
     ({ name, kind }) => definition.name.startsWith(`${name}.`) && ['function', 'method', 'constructor'].includes(kind),
   );
   return holders[0] ?? definition;
+}
+
+export function isFolder({ snapshot }: CodeIndex, path: string): boolean {
+  return [...snapshot.files.keys()].some((file) => file.startsWith(`${path}/`));
 }
 
 function targetOf({ file, name, kind, line, start_line, end_line }: Definition): PlannedTarget {

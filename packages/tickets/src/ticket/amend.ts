@@ -4,6 +4,7 @@ import { type CodeIndex, parseSource, withIndex } from '@tg/index';
 import { ticketBase } from '../edit/ticket-base.js';
 import { requireComplete, TicketError } from '../errors.js';
 import type { EditOptions } from '../options.js';
+import { isFolder } from '../plan/targets.js';
 import { type Claim, declaredPaths, declaredSpans, deriveFrom } from './claim.js';
 import { reviseTicket } from './manage.js';
 import type { TicketRecord } from './records.js';
@@ -38,7 +39,7 @@ export function amendTicket(
       for (const name of [primary ?? [], symbols].flat())
         spans.push(await spanNamed(index, base, name, file, (kind ?? ticket.kind) === 'add'));
       const isUnconfirmed = ticket.ask_user_before_editing.required;
-      if (isUnconfirmed && spans.length === 0 && file)
+      if (isUnconfirmed && spans.length === 0 && file && !isFolder(index, file))
         spans.push({ file, symbol: null, start_line: null, end_line: null });
       const newPrimary = primary !== undefined || isUnconfirmed ? spans.shift() : undefined;
 

@@ -33,7 +33,7 @@ export function readTicketFile(file: string): Ticket {
 export function writeTicketFile(ticket: Ticket, destination: string): string {
   const isFolder =
     /[\\/]$|[\\/]\.tg[\\/]tickets$/.test(destination) ||
-    statSync(destination, { throwIfNoEntry: false })?.isDirectory();
+    (existsSync(destination) && statSync(destination).isDirectory());
   const file = isFolder ? join(destination, `${ticket.ticket_id}.json`) : destination;
   writeDocument(file, ticket);
   return file;
@@ -42,8 +42,6 @@ export function writeTicketFile(ticket: Ticket, destination: string): string {
 /** Where this checkout carries the ticket, if it does. A link could lead out of it. */
 export function carriedFile({ root }: Repository, id: string): string | undefined {
   const file = join(root, CARRIED_FOLDER, `${id}.json`);
-  const isLinked = [file, dirname(file), dirname(dirname(file))].some((path) =>
-    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink(),
-  );
-  return !isLinked && existsSync(file) ? file : undefined;
+  const isLink = (path: string) => lstatSync(path).isSymbolicLink();
+  return existsSync(file) && ![file, dirname(file), dirname(dirname(file))].some(isLink) ? file : undefined;
 }

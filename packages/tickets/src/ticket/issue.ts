@@ -7,6 +7,7 @@ import type { EditOptions } from '../options.js';
 import { chooseTarget, spanOf, type TargetChoice } from '../plan/targets.js';
 import { newId, secondsFromNow, withStore } from '../store/open.js';
 import { type Claim, declaredPaths, declaredSpans, deriveFrom } from './claim.js';
+import { writeTicketFile } from './files.js';
 import { saveTicket } from './records.js';
 import { DEFAULT_TTL_SECONDS, type Ticket } from './schema.js';
 
@@ -21,6 +22,8 @@ export interface TicketRequest {
   validate?: readonly string[];
   ttlSeconds?: number;
   agentId?: string;
+  /** A file or folder to write the ticket to. If that fails, no ticket is issued. */
+  out?: string | undefined;
 }
 
 export interface IssuedTicket extends Pick<TargetChoice, 'alternatives' | 'confidence'> {
@@ -78,6 +81,7 @@ export async function issueTicket(
       amendments: [],
       approvals: [],
     };
+    if (request.out !== undefined) writeTicketFile(ticket, request.out);
     await saveTicket(store, repository, ticket);
     return { ticket, alternatives: choice.alternatives, confidence: choice.confidence };
   });
