@@ -1,6 +1,7 @@
 import { isWithin, parentOf } from '@tg/core';
 import type { CodeIndex, Program } from '@tg/index';
 import type { TestSuite } from '../runners/types.js';
+import type { ChangedFile } from './types.js';
 
 const RUNNER_SETTINGS = /\.(config|workspace|projects)\.([^/]+\.)?[cm]?[jt]s$/;
 const FOLDER_SETUP = /(^|\/)conftest\.py$/;
@@ -11,12 +12,13 @@ export interface SuiteProgram extends Program {
 }
 
 /** Each test file of a suite, with the code that its runner loads unasked. */
-export function programsOf(index: CodeIndex, suite: TestSuite): SuiteProgram[] {
+export function programsOf(index: CodeIndex, suite: TestSuite, changed: readonly ChangedFile[]): SuiteProgram[] {
   const paths = [...index.snapshot.files.keys()];
-  const harness = paths.filter(
-    (path) =>
-      index.languages.forPath(path) && (suite.isConfig(path) || (MANUAL_MOCK.test(path) && isWithin(suite.cwd, path))),
-  );
+  const harness = [
+    ...suite.configFiles,
+    ...changed.map(({ path }) => path).filter((path) => suite.isConfig(path)),
+    ...paths.filter((path) => MANUAL_MOCK.test(path) && isWithin(suite.cwd, path)),
+  ].filter((path) => index.languages.forPath(path));
   const settings = harness.filter((path) => RUNNER_SETTINGS.test(path));
   const setup = harness.filter((path) => !RUNNER_SETTINGS.test(path));
   return paths

@@ -3,8 +3,8 @@ import type { TestSuite } from '../runners/types.js';
 import { programsOf } from './programs.js';
 import { type ChangedFile, type TestSelection, wholeSuite } from './types.js';
 
-/** A plan is made while someone waits, so it traces through few files and takes loaders beyond them. */
-const MAX_FILES_FOR_PLAN = 40;
+/** A plan is made while someone waits, so it traces through little source and takes loaders beyond it. */
+const MAX_BYTES_FOR_PLAN = 128 * 2 ** 10;
 
 const MANUAL = /^[^/]+$|(^|\/)docs?\/|(^|\/)README[^/]*$/i;
 
@@ -21,9 +21,9 @@ export async function selectTests(
   if (index.status.incomplete) return everything('the index is incomplete');
   if (suites.length === 0 || relevant.length === 0) return everything('no code changed');
 
-  const programs = suites.flatMap((suite) => programsOf(index, suite));
+  const programs = suites.flatMap((suite) => programsOf(index, suite, relevant));
   const isPlan = relevant.every(({ code }) => !code);
-  const reach = await Reach.of(index, programs, isPlan ? MAX_FILES_FOR_PLAN : Infinity);
+  const reach = await Reach.of(index, programs, isPlan ? MAX_BYTES_FOR_PLAN : Infinity);
   const found: Reasons[] = [];
   for (const file of relevant) {
     if (reach.loading(file.path).size === 0 && !changesTypes(file))

@@ -83,6 +83,7 @@ test.for<[string, Sources]>([
 test.for<[string, Sources]>([
   ['an unused function', through('export const m = () => f()', 'n')],
   ['an unused class', through('export class m { run() { f() } }', 'n')],
+  ['an import for effects', script({ 'it.test.ts': "import './a'" })],
   ['a type', through('class A { run() { f() } }\nexport const m = (a: A) => a')],
   [
     'a program that it does not start',
@@ -190,8 +191,7 @@ test('a reason names the way from the test to the change', async () => {
 test('a plan follows its symbols, and takes loaders for an unknown one or past its limit', async () => {
   expect(await chosen(script({}), 'a.ts', ['f'])).toEqual(['direct.test.ts']);
   expect(await chosen(script({}), 'a.ts', ['missing'])).toEqual(LOADERS);
-  const many = Array.from({ length: 50 }, (_, i) => [`${i}.test.ts`, "import { f } from './a'; f()"]);
-  const files = script(Object.fromEntries(many));
+  const files = script({ 'long.test.ts': `import { f } from './a';\n${'f(); // a long file\n'.repeat(8000)}` });
   expect(await chosen(files, 'a.ts', ['f'])).toContain('idle.test.ts');
   expect(await chosen(files, 'a.ts')).not.toContain('idle.test.ts');
 });

@@ -11,6 +11,8 @@ export function importDeclaration(
   scope: Scope,
 ): void {
   const module = facts.import(node.source.value, node.start, node.importKind === 'type' ? 'type' : 'value');
+  // Says that the module is loaded for its effects, and is handed to no one.
+  if (node.specifiers.length === 0) facts.use(scope, node.start, 'import', () => module);
   for (const specifier of node.specifiers) {
     if (specifier.type === 'ImportNamespaceSpecifier') {
       scope.declare(specifier.local.name, module);

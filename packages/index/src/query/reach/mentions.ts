@@ -25,7 +25,7 @@ export function mentionsIn(module: Module, uses: Uses, counts: (site: Site) => b
   const passedOn = new Set([...module.exports.map(([, chain]) => chain), ...module.reexports, ...module.opens]);
   for (const [chain, sites] of uses) {
     // An import that nothing seems to use is there for the compiler or the runner.
-    const isUnused = !passedOn.has(chain) && sites.every(([, kind]) => kind === 'import');
+    const isUnused = chain.includes('.') && !passedOn.has(chain) && sites.every(([, kind]) => kind === 'import');
     const owners = tally(sites.filter((site) => isUnused || counts(site)).map(([, , owner]) => owner));
     for (const [owner, count] of owners) {
       const isBare = count > (asReceiver.get(`${owner} ${chain}`) ?? 0);
@@ -51,6 +51,14 @@ export function mentionsIn(module: Module, uses: Uses, counts: (site: Site) => b
   return mentions;
 }
 
+/** A runner collects whatever a test or setup file offers, also when it is only imported there. */
+export function collectedFrom(module: Module): Mention[] {
+  const named = module.exports.map(([, chain]) => chain).filter((chain) => chain.includes('.'));
+  return [...named, ...module.reexports].flatMap((chain) =>
+    handlesOf(module, chain, true).map((handle): Mention => [handle, -1]),
+  );
+}
+
 function handlesOf(module: Module, chain: Chain, isBare: boolean): Handle[] {
   const [root = '', ...steps] = chain.split('.');
   const target = targetOf(module, root);
@@ -65,14 +73,15 @@ function handlesOf(module: Module, chain: Chain, isBare: boolean): Handle[] {
   return [...handles, `name ${shortName(name)}`, ...(isBare ? [`bare ${name}` as const] : [])];
 }
 
-export function targetOf({ targets }: Module, root: Chain): string | undefined {
+function targetOf({ targets }: Module, root: Chain): string | undefined {
   return root.startsWith('@') ? targets[Number(root.slice(1))] : undefined;
 }
 
-/** How often each symbol reads a named member of each chain. */
+/** How often each symbol reads a named member of each imported name. */
 function receiverCounts(uses: Uses): Map<string, number> {
   return tally(
     uses.flatMap(([chain, sites]) => {
+      if (!chain.startsWith('@') || chain.includes('(')) return [];
       const receiver = chain.slice(0, Math.max(0, chain.lastIndexOf('.')));
       return sites
         .filter(([, kind]) => kind === 'call' || kind === 'read')

@@ -31,11 +31,11 @@ export class Reach {
   readonly #starts = new Map<string, Programs>();
   readonly #running: Map<string, Programs>;
 
-  static async of(index: CodeIndex, programs: readonly Program[], maxFiles = Infinity): Promise<Reach> {
-    return new Reach(index, programs, await LoadGraph.read(index), maxFiles);
+  static async of(index: CodeIndex, programs: readonly Program[], maxBytes = Infinity): Promise<Reach> {
+    return new Reach(index, programs, await LoadGraph.read(index), maxBytes);
   }
 
-  private constructor(index: CodeIndex, programs: readonly Program[], graph: LoadGraph, maxFiles: number) {
+  private constructor(index: CodeIndex, programs: readonly Program[], graph: LoadGraph, maxBytes: number) {
     const driven = new Map<string, Programs>();
     const settings = new Map<string, Programs>();
     const byLanguage = new Map<string, Programs>();
@@ -63,7 +63,7 @@ export class Reach {
     for (const [path, bits] of settings) for (const files of [driven, this.#starts]) include(files, path, bits);
     this.#index = index;
     this.#programs = programs;
-    this.#setting = { graph, loaded, driven, maxFiles };
+    this.#setting = { graph, loaded, driven, maxBytes };
     this.#slice = new Slice(index, this.#setting);
   }
 

@@ -5,15 +5,15 @@ import { declaredAt } from '../../languages/tracing.js';
 import { FactsReader, type Module } from '../facts-reader.js';
 import { type Node, settle } from './flow.js';
 import { append, type LoadGraph, type Programs } from './load-graph.js';
-import { type Handle, type Mention, mentionsIn, ownHandle, STARTS_PROGRAMS, targetOf } from './mentions.js';
+import { collectedFrom, type Handle, type Mention, mentionsIn, ownHandle, STARTS_PROGRAMS } from './mentions.js';
 
 export interface Setting {
   graph: LoadGraph;
   loaded: Map<string, Programs>;
   /** The programs whose runner may call anything in a file. */
   driven: Map<string, Programs>;
-  /** Past this many files, code counts as running wherever it is loaded. */
-  maxFiles: number;
+  /** Past this much source, code counts as running wherever it is loaded. */
+  maxBytes: number;
 }
 
 const EVERY: Programs = -1n;
@@ -26,6 +26,7 @@ export class Slice {
   readonly #nodes = new Map<string, Node>();
   readonly #read = new Set<string>();
   readonly #mentions = new Map<string, [Module, Mention[1]][]>();
+  #bytesRead = 0;
   #symbols: [Node, Module, number][] = [];
   #handles: [Node, Handle][] = [];
 
@@ -117,9 +118,9 @@ export class Slice {
     for (const stem of [name, posix.basename(dir)]) node.users.push(this.handle(`bare ${stem}`));
   }
 
-  /** Reads the files that may take any of `handles`. False when they are too many. */
+  /** Reads the files that may take any of `handles`. False when they are too much. */
   async #readUsers(handles: Handle[]): Promise<boolean> {
-    const { graph, loaded, maxFiles } = this.#setting;
+    const { graph, loaded, driven, maxBytes } = this.#setting;
     const after = (kind: RegExp) => handles.flatMap((handle) => kind.exec(handle)?.[1] ?? []);
     const names = after(/^(?:name|bare) ([^]+)/);
     const candidates = [
@@ -129,13 +130,14 @@ export class Slice {
       ...(handles.includes(STARTS_PROGRAMS) ? graph.starters : []),
     ];
     const paths = [...new Set(candidates)].filter((path) => loaded.has(path) && !this.#read.has(path));
-    if (this.#read.size + paths.length > maxFiles) return false;
+    const bytes = paths.reduce((sum, path) => sum + (this.#index.snapshot.files.get(path)?.size ?? 0), this.#bytesRead);
+    if (bytes > maxBytes) return false;
+    this.#bytesRead = bytes;
     for (const path of paths) this.#read.add(path);
     const uses = await this.#reader.uses(paths);
     for (const module of await this.#reader.modules(paths)) {
-      for (const chain of this.#setting.driven.has(module.path) ? module.reexports : [])
-        append(this.#mentions, `module ${targetOf(module, chain)}`, [module, -1]);
-      for (const [handle, by] of mentionsIn(module, uses.get(module.path) ?? [], await this.#siteFilter(module)))
+      const mentions = mentionsIn(module, uses.get(module.path) ?? [], await this.#siteFilter(module));
+      for (const [handle, by] of driven.has(module.path) ? [...mentions, ...collectedFrom(module)] : mentions)
         append(this.#mentions, handle, [module, by]);
     }
     return true;
@@ -145,12 +147,10 @@ export class Slice {
     const erasesTypes = this.#index.languages.forPath(path)?.tracing?.erasesTypes;
     // Decorators can be given the types of what they decorate, and make instances of them.
     const keepsTypes = !erasesTypes || /^\s*@\w/m.test((await this.#index.lines(path)).slice(1, Infinity));
-    // A runner also collects the tests and fixtures that a file only imports.
-    const keepsImports = this.#setting.driven.has(path);
     const methodLines = new Set(symbols.filter(({ memberOf }) => memberOf).map(({ startLine }) => startLine));
     return ([line, kind, owner]) => {
       const isReceiver = owner === -1 && methodLines.has(line);
-      return kind === 'type' ? keepsTypes && !isReceiver : kind !== 'import' || keepsImports;
+      return kind === 'type' ? keepsTypes && !isReceiver : kind !== 'import';
     };
   }
 }
