@@ -232,6 +232,9 @@ test('bad input is refused, with its cause', async (context) => {
   expect(await refusal('verify', receipt.file)).toMatch(/^bundle_invalid.*bundle_version/);
   expect(await refusal('verify', 'README.md')).toMatch(/^bundle_invalid.*not valid JSON/);
   expect(await refusal('verify', file, '--base', 'nowhere')).toMatch(/^unknown_ref/);
+  clone.git('tag', 'release', 'HEAD');
+  clone.git('branch', 'release', 'origin/main');
+  expect(await refusal('verify', file, '--base', 'release')).toMatch(/^invalid_input.*ambiguous/);
   expect(await refusal('create', ...AGAINST)).toMatch(/^invalid_input.*--receipt/);
   expect(await refusal('create', '--receipt', file)).toMatch(/^envelope_invalid/);
   expect(await gate(escrow.clone('--depth=1'), file)).toBe('UNVERIFIED base_missing (1)');
