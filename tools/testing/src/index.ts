@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 export { linkRunners, requirePytest, skipOutsideCi, usePytest } from './runners.js';
-export { useToolchain } from './toolchains.js';
+export { requirePrograms, useToolchain } from './toolchains.js';
 
 /** File contents by path; null deletes. */
 export type Files = Record<string, string | Uint8Array | null>;

@@ -9,17 +9,22 @@ import { skipOutsideCi } from './runners.js';
 /** Downloads and compiled libraries, kept between tests and apart from the developer's own. */
 const CACHES = join(tmpdir(), `tg-test-caches-${userInfo().uid}`);
 
-/** Readies a project whose tests need `programs`. Skips the test when one is absent, or fails it when CI=true. */
-export function useToolchain(project: Project, context: Pick<TestContext, 'skip'>, programs: string[]): Project {
+/** Lets a project start `programs`. Skips the test when one is absent, or fails it when CI=true. */
+export function requirePrograms(project: Project, context: Pick<TestContext, 'skip'>, programs: string[]): void {
   const folders = (process.env['PATH'] ?? '').split(delimiter);
   for (const program of programs) {
     if (!folders.some((folder) => existsSync(join(folder, program))))
       skipOutsideCi(context, `This test needs ${program} on PATH.`);
   }
+  project.env['RUSTUP_HOME'] = process.env['RUSTUP_HOME'] ?? join(homedir(), '.rustup');
+}
+
+/** The same, with the downloads and caches that its tests need. */
+export function useToolchain(project: Project, context: Pick<TestContext, 'skip'>, programs: string[]): Project {
+  requirePrograms(project, context, programs);
   const goVersion = programs.includes('go') && execFileSync('go', ['env', 'GOVERSION'], { encoding: 'utf8' }).trim();
   Object.assign(project.env, {
     XDG_CACHE_HOME: CACHES,
-    RUSTUP_HOME: process.env['RUSTUP_HOME'] ?? join(homedir(), '.rustup'),
     GRADLE_USER_HOME: join(CACHES, 'gradle'),
     // Runs outside the sandbox reuse the standard library that tg compiles for those inside.
     ...(goVersion && { GOCACHE: join(CACHES, 'tg/go-build', encodeURIComponent(goVersion)) }),

@@ -1,4 +1,5 @@
-import { createRepository, linkRunners, useToolchain } from '@tg/testing';
+import { isWithin, runCommand } from '@tg/core';
+import { createFolder, createRepository, linkRunners, requirePrograms, useToolchain } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { results, run, stage } from './support.js';
 
@@ -107,3 +108,31 @@ test('mocha refuses to run the output of an earlier build', async () => {
     output_tail: expect.stringContaining('build output'),
   });
 });
+
+test.for([
+  ['cargo', { 'Cargo.toml': '[package]' }, '.cargo/registry/cache', '.cargo/credentials.toml'],
+  ['mvn', { 'pom.xml': '', 'src/test/java/ATest.java': '' }, '.m2/repository', '.m2/settings.xml'],
+  [
+    'gradle',
+    { 'build.gradle': '', 'src/test/java/ATest.java': '' },
+    '.gradle/caches/modules-2',
+    '.gradle/gradle.properties',
+  ],
+] as const)(
+  "a sandbox for %s shows its downloads, and not the user's secrets",
+  async ([program, files, downloads, secret], context) => {
+    const home = createFolder({ [`${downloads}/file`]: '', [secret]: '' });
+    const project = createRepository(files);
+    requirePrograms(project, context, [program]);
+    project.env['HOME'] = home.root;
+    const shown: string[] = [];
+    await run(project, {
+      execute(command, limits, { readOnly }) {
+        shown.push(...readOnly);
+        return runCommand({ ...command, argv: ['true'] }, limits);
+      },
+    });
+    expect(shown).toContain(home.path(downloads));
+    expect(shown.filter((path) => isWithin(path, home.path(secret)))).toEqual([]);
+  },
+);
