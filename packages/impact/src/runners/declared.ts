@@ -6,8 +6,8 @@ import { RunnerError } from './errors.js';
 import { readJUnit } from './xml/junit.js';
 import { withExit } from './report.js';
 import { testLocator } from './xml/locate.js';
-import { pythonFolders, virtualEnvPython } from './python.js';
-import { isAssignment } from './scripts.js';
+import { pythonFolders, virtualEnvPython } from './python/interpreter.js';
+import { isAssignment } from './node/scripts.js';
 import { prefixOf } from './toolchain.js';
 import type { TestSuite } from './types.js';
 

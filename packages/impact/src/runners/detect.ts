@@ -3,14 +3,14 @@ import { dotnetTest } from './dotnet/dotnet-test.js';
 import { goTest } from './go/go-test.js';
 import { gradle } from './jvm/gradle.js';
 import { maven } from './jvm/maven.js';
-import { mocha } from './mocha.js';
+import { mocha } from './node/mocha.js';
 import { phpunit } from './php/phpunit.js';
 import { cargoTest } from './rust/cargo-test.js';
-import { jest } from './jest.js';
-import { nodeTest } from './node-test.js';
-import { pytest } from './pytest.js';
+import { jest } from './node/jest.js';
+import { nodeTest } from './node/node-test.js';
+import { pytest } from './python/pytest.js';
 import type { RunnerPlugin, TestSuite } from './types.js';
-import { vitest } from './vitest.js';
+import { vitest } from './node/vitest.js';
 
 export const builtInRunners: readonly RunnerPlugin[] = [
   vitest,

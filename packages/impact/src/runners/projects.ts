@@ -45,6 +45,10 @@ export function globMatcher(patterns: string[]): (path: string) => boolean {
   return picomatch(usable, { dot: true });
 }
 
+export function captures(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map((match) => match[1] ?? '');
+}
+
 export type Table = Record<string, unknown>;
 
 export function tableOf(value: unknown): Table {

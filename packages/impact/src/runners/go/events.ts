@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { childOf, isWithin, parentOf, type Tree } from '@tg/core';
-import { captures } from '../node-config.js';
 import { below } from '../paths.js';
-import { parseTable, readTexts } from '../projects.js';
+import { captures, parseTable, readTexts } from '../projects.js';
 import { fromLine, withExit } from '../report.js';
 import type { Report, TestResult } from '../schema.js';
 import { notDownloaded } from '../toolchain.js';

@@ -1,9 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { childOf, isWithin, parentOf, readTextIfPresent, type Tree } from '@tg/core';
-import { captures } from '../node-config.js';
 import { below, nameOf } from '../paths.js';
-import { configuredBy, filesNamed, isInReach, ownerOf, readTexts } from '../projects.js';
+import { captures, configuredBy, filesNamed, isInReach, ownerOf, readTexts } from '../projects.js';
 import { withExit } from '../report.js';
 import { privateCopy } from '../stage.js';
 import { existing, findProgram, homeOf, notDownloaded, NOTHING_TO_RUN, notInstalled } from '../toolchain.js';

@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { childOf, isWithin, parentOf, type Tree } from '@tg/core';
-import { captures } from '../node-config.js';
 import { below, nameOf } from '../paths.js';
 import {
+  captures,
   configuredBy,
   filesNamed,
   globMatcher,

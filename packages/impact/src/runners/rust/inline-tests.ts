@@ -1,5 +1,5 @@
 import { childOf, decodeText, isRegularFile, parentOf, readOne, type Tree } from '@tg/core';
-import { captures } from '../node-config.js';
+import { captures } from '../projects.js';
 import { nameOf } from '../paths.js';
 import { type Item, itemsOf, type Piece, piecesOf, textOf } from './items.js';
 

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { compareText, parentOf, type Tree } from '@tg/core';
-import { captures } from '../node-config.js';
 import { inside, nameOf } from '../paths.js';
-import { parseTable, tableOf } from '../projects.js';
+import { captures, parseTable, tableOf } from '../projects.js';
 import { fromLine, withExit } from '../report.js';
 import type { Report, TestResult } from '../schema.js';
 import { notDownloaded } from '../toolchain.js';

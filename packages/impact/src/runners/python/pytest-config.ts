@@ -1,6 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
-import { nameOf } from './paths.js';
-import { parseTable, stringsOf, type Table, tableOf } from './projects.js';
+import { nameOf } from '../paths.js';
+import { parseTable, stringsOf, type Table, tableOf } from '../projects.js';
 
 /** In pytest's order of precedence. */
 export const PYTEST_CONFIGS = [

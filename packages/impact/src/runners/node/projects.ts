@@ -1,5 +1,5 @@
 import { childOf, isWithin, parentOf, type Tree } from '@tg/core';
-import { filesNamed, parseTable, readTexts, type Table, tableOf } from './projects.js';
+import { filesNamed, parseTable, readTexts, type Table, tableOf } from '../projects.js';
 import { positionOf, type ScriptCommand, scriptCommands } from './scripts.js';
 
 export interface NodeProject {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isWithin, parentOf, type Tree } from '@tg/core';
-import { nameOf } from './paths.js';
-import { isInReach, readTexts } from './projects.js';
-import type { TestSuite } from './types.js';
+import { nameOf } from '../paths.js';
+import { captures, isInReach, readTexts } from '../projects.js';
+import type { TestSuite } from '../types.js';
 
 const SHARED_CONFIG =
   /^(package\.json|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|pnpm-workspace\.yaml|[jt]sconfig.*\.json|\.babelrc(\..+)?|babel\.config\..+|\.swcrc|node\.config\.json)$/;
@@ -61,10 +61,6 @@ export async function nodeConfig(
 /** The string literals of a piece of code. */
 export function literalsOf(code: string): string[] {
   return captures(code, /["'`]([^"'`\n]+)["'`]/g);
-}
-
-export function captures(text: string, pattern: RegExp): string[] {
-  return [...text.matchAll(pattern)].map((match) => match[1] ?? '');
 }
 
 function settingLiterals(text: string): string[] {

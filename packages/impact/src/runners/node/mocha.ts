@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import { childOf, parentOf, type Tree } from '@tg/core';
-import { runnerAssets } from '../assets.js';
-import { RunnerError } from './errors.js';
-import { captures, literalsOf, nodeConfig } from './node-config.js';
-import { envPrefix, findPackage, scriptSettings } from './node-package-runner.js';
-import { commandFor, type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './node-projects.js';
+import { runnerAssets } from '../../assets.js';
+import { RunnerError } from '../errors.js';
+import { literalsOf, nodeConfig } from './config.js';
+import { envPrefix, findPackage, scriptSettings } from './package-runner.js';
+import { commandFor, type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './projects.js';
 import { packageCommand } from './package-manager.js';
-import { below } from './paths.js';
-import { filesNamed, globMatcher, readTexts } from './projects.js';
-import { fromLine, readReport, withExit } from './report.js';
+import { below } from '../paths.js';
+import { captures, filesNamed, globMatcher, readTexts } from '../projects.js';
+import { fromLine, readReport, withExit } from '../report.js';
 import { positionOf, splitOptions } from './scripts.js';
-import type { RunnerPlugin, TestSuite } from './types.js';
+import type { RunnerPlugin, TestSuite } from '../types.js';
 
 const CONFIG = /^\.mocharc\.([cm]?js|jsonc?|ya?ml)$/;
 const TEST_NAME = new RegExp(String.raw`(^|/)test/.+${SCRIPT_EXTENSION}`);

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ancestorsOf, type CommandLimits, type Repository, runCommand } from '@tg/core';
-import { RunnerError } from './errors.js';
-import { prefixOf } from './toolchain.js';
+import { RunnerError } from '../errors.js';
+import { prefixOf } from '../toolchain.js';
 
 /** The interpreter of the nearest `.venv` or `venv`, else of the active environment. */
 export function virtualEnvPython({ root, env }: Repository, cwd: string): string | undefined {

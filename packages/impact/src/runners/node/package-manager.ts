@@ -1,5 +1,5 @@
 import { ancestorsOf, childOf, type Tree } from '@tg/core';
-import { parseTable, readTexts } from './projects.js';
+import { parseTable, readTexts } from '../projects.js';
 
 /** How each package manager starts an installed program, and the files that tell that a project uses it. */
 const MANAGERS = [

@@ -1,9 +1,9 @@
-import { runnerAssets } from '../assets.js';
-import { commandFor, type NodeProject } from './node-projects.js';
+import { runnerAssets } from '../../assets.js';
+import { commandFor, type NodeProject } from './projects.js';
 import { plugAndPlay } from './plug-n-play.js';
 import { joinOption, positionOf, splitOptions } from './scripts.js';
-import { findNodeRunner } from './toolchain.js';
-import type { Launch, LaunchContext } from './types.js';
+import { findNodeRunner } from '../toolchain.js';
+import type { Launch, LaunchContext } from '../types.js';
 
 /** What the test script gives a runner that changes how tests behave. Watching and reporting are left out. */
 export function scriptSettings(project: NodeProject, program: string, valued: RegExp, switches: RegExp) {

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ancestorsOf, readTextIfPresent } from '@tg/core';
-import { runnerAssets } from '../assets.js';
-import { RunnerError } from './errors.js';
-import { existing, homeOf, prefixOf } from './toolchain.js';
-import type { LaunchContext } from './types.js';
+import { runnerAssets } from '../../assets.js';
+import { RunnerError } from '../errors.js';
+import { existing, homeOf, prefixOf } from '../toolchain.js';
+import type { LaunchContext } from '../types.js';
 
 /** How to start `entry`, a file of an installed package, where Yarn keeps packages in archives. Undefined elsewhere. */
 export function plugAndPlay({ repository, directory }: LaunchContext, cwd: string, entry: string) {

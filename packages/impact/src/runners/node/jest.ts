@@ -1,12 +1,21 @@
 import { join, posix } from 'node:path';
 import { isWithin, parentOf, type Tree } from '@tg/core';
-import { runnerAssets } from '../assets.js';
-import { captures, literalsOf, nodeConfig } from './node-config.js';
-import { envPrefix, launchPackage, scriptSettings } from './node-package-runner.js';
-import { type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './node-projects.js';
+import { runnerAssets } from '../../assets.js';
+import { literalsOf, nodeConfig } from './config.js';
+import { envPrefix, launchPackage, scriptSettings } from './package-runner.js';
+import { type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './projects.js';
 import { packageCommand } from './package-manager.js';
-import { filesNamed, globMatcher, parseTable, readTexts, stringsOf, type Table, tableOf } from './projects.js';
-import type { RunnerPlugin, TestSuite } from './types.js';
+import {
+  captures,
+  filesNamed,
+  globMatcher,
+  parseTable,
+  readTexts,
+  stringsOf,
+  type Table,
+  tableOf,
+} from '../projects.js';
+import type { RunnerPlugin, TestSuite } from '../types.js';
 
 const CONFIG = /^jest[.-](config|preset)\.([cm]?[jt]s|json)$/;
 const TEST_NAME = new RegExp(String.raw`((^|/)__tests__/.+|(^|[./])(test|spec))${SCRIPT_EXTENSION}`);

@@ -1,6 +1,6 @@
 import { parse, type ParseEntry } from 'shell-quote';
-import { nameOf } from './paths.js';
-import type { Table } from './projects.js';
+import { nameOf } from '../paths.js';
+import type { Table } from '../projects.js';
 
 /** One simple command of a package.json script. */
 export interface ScriptCommand {

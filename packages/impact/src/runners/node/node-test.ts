@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import { ancestorsOf, parentOf, type Tree } from '@tg/core';
 import picomatch from 'picomatch';
-import { runnerAssets } from '../assets.js';
-import { nodeConfig } from './node-config.js';
-import { envPrefix } from './node-package-runner.js';
-import { type NodeProject, nodeProjects, scriptNamesRunner } from './node-projects.js';
-import { below } from './paths.js';
-import { isProjectFolder, readTexts } from './projects.js';
+import { runnerAssets } from '../../assets.js';
+import { nodeConfig } from './config.js';
+import { envPrefix } from './package-runner.js';
+import { type NodeProject, nodeProjects, scriptNamesRunner } from './projects.js';
+import { below } from '../paths.js';
+import { isProjectFolder, readTexts } from '../projects.js';
 import { joinOption, positionOf, type ScriptCommand, splitOptions } from './scripts.js';
-import { prefixOf } from './toolchain.js';
-import type { RunnerPlugin, TestSuite } from './types.js';
+import { prefixOf } from '../toolchain.js';
+import type { RunnerPlugin, TestSuite } from '../types.js';
 
 const PRELOADS = /^(--import|-r|--require|--(experimental-)?loader|--env-file(-if-exists)?)$/;
 const VALUED = new RegExp(

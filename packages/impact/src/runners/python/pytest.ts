@@ -1,12 +1,11 @@
 import { join, posix, relative } from 'node:path';
 import { ancestorsOf, childOf, isWithin, parentOf, type Tree } from '@tg/core';
-import { RunnerError } from './errors.js';
-import { captures } from './node-config.js';
-import { below, inside, nameOf } from './paths.js';
-import { filesNamed, globMatcher, isInReach, readTexts, type Table } from './projects.js';
+import { RunnerError } from '../errors.js';
+import { below, inside, nameOf } from '../paths.js';
+import { captures, filesNamed, globMatcher, isInReach, readTexts, type Table } from '../projects.js';
 import { PYTEST_CONFIGS, pytestSettings, wordsOf } from './pytest-config.js';
-import { findPython, virtualEnvPython } from './python.js';
-import type { RunnerPlugin, TestSuite } from './types.js';
+import { findPython, virtualEnvPython } from './interpreter.js';
+import type { RunnerPlugin, TestSuite } from '../types.js';
 
 const MARKER = /^(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.(cfg|py))$/;
 const DEFAULT_FILES = ['test_*.py', '*_test.py'];

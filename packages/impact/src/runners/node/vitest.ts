@@ -1,14 +1,14 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { childOf, parentOf, type Tree } from '@tg/core';
-import { runnerAssets } from '../assets.js';
-import { captures, literalsOf, nodeConfig } from './node-config.js';
-import { envPrefix, launchPackage, scriptSettings } from './node-package-runner.js';
-import { type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './node-projects.js';
+import { runnerAssets } from '../../assets.js';
+import { literalsOf, nodeConfig } from './config.js';
+import { envPrefix, launchPackage, scriptSettings } from './package-runner.js';
+import { type NodeProject, projectsUsing, SCRIPT_EXTENSION } from './projects.js';
 import { packageCommand } from './package-manager.js';
-import { below, nameOf } from './paths.js';
-import { filesNamed, globMatcher, readTexts } from './projects.js';
-import type { RunnerPlugin, TestSuite } from './types.js';
+import { below, nameOf } from '../paths.js';
+import { captures, filesNamed, globMatcher, readTexts } from '../projects.js';
+import type { RunnerPlugin, TestSuite } from '../types.js';
 
 const OWN_CONFIG = /^vitest\.(config|workspace|projects)\.([cm]?[jt]s|json)$/;
 const ANY_CONFIG = /^(vite(st)?\.(.+\.)?(config|workspace|projects)(\..+)?\.([cm]?[jt]s|json)|\.env(\.test)?)$/;
