@@ -6,6 +6,7 @@ import {
   closeTicket,
   issueTicket,
   renewTicket,
+  rollBack,
   showTicket,
   type TicketRequest,
   verifyEdit,
@@ -84,4 +85,12 @@ test('a new method may be named without its class', async () => {
 test('a file named .tg is no obstacle', async () => {
   const { repository, id } = await ticketed({ ...SOURCE, '.tg': '' }, { symbols: ['f'] });
   expect((await showTicket(repository, id)).status).toBe('open');
+});
+
+test('a closed ticket cannot roll back the work that came after it', async () => {
+  const { project, repository, id } = await ticketed(SOURCE, { symbols: ['f'] });
+  await closeTicket(repository, id);
+  project.write({ 'later.txt': 'mine' }).commit();
+  await expect(rollBack(repository, id, { all: true })).rejects.toMatchObject({ code: 'ticket_closed' });
+  expect(project.read('later.txt')).toBe('mine');
 });

@@ -6,7 +6,7 @@ import { TicketError } from '../errors.js';
 import type { EditOptions } from '../options.js';
 import { withStore } from '../store/open.js';
 import { examineLocally } from '../verify/local.js';
-import { findTicket, type LastVerdict, type TicketRecord } from './records.js';
+import { findTicket, type LastVerdict, requireOpen, type TicketRecord } from './records.js';
 
 export interface RollbackOptions extends EditOptions {
   /** The whole edit, rather than the last verdict's revert-eligible files. */
@@ -22,6 +22,8 @@ export function rollBack(
 ): Promise<Restoration & { ticket_id: string }> {
   return withStore(repository, async (store) => {
     const record = await findTicket(store, repository, reference);
+    // Whatever changed after a ticket was closed would pass for its edit.
+    if (options.all) requireOpen(record);
     const { ticket_id, checkpoint_id } = record.ticket;
     const from = await requireCheckpoint(store, repository, checkpoint_id);
     const examined = options.all ? await examineLocally(store, repository, [record], options) : undefined;
