@@ -18,6 +18,8 @@ export const FILE_SCOPE: Chain = '~';
 export const RECEIVER: Chain = '<receiver>';
 /** A value of exactly this type, so that a foreign type's members are foreign. */
 export const INSTANCE = '<>';
+/** The type or namespace of the name before it, even where a field or variable has that name too. */
+export const AS_QUALIFIER = '::';
 /** What indexing or unwrapping a collection gives. */
 export const ITEM = '*';
 /** What a loop over a collection gives. */

@@ -44,6 +44,8 @@ export interface SymbolFact {
   receiver?: Chain;
   /** The `part` import for the namespace that this top-level symbol is in. */
   home?: number;
+  /** True for a file's own symbol that only some builds have. In the others, its name means a namesake. */
+  isConditional?: true;
   /** True for a type that other declarations may add members or bases to. */
   isOpen?: true;
   /** Members that methods assign without declaring them. */

@@ -36,6 +36,7 @@ export { isSameSymbol, shortNameOf, symbolOf, type SymbolRef, type Value } from 
 const COLLECTION_STEP = /^[[{](\w*)[\]}]$/;
 const IMPORTED_NAME = /^@\d+\.\w+$/;
 const INSTANCE_OF_NAME = /^~(\d+)\.(\w+)\.<>$/;
+const QUALIFIER = /^~(\d*)\.([^.]+)\.::$/;
 const CALL_STEP = /^\((?:#(\d+))?\)$/;
 
 /** Follows chains across files. It knows no language: plugins say everything in chains. */
@@ -67,6 +68,8 @@ export class Evaluator implements Evaluation {
   async evaluateAfresh(module: Module, chain: Chain, depth: number): Promise<Value> {
     const dot = chain.lastIndexOf('.');
     if (dot === -1) return this.#root(module, chain, depth + 1);
+    const [, around, qualifier] = QUALIFIER.exec(chain) ?? [];
+    if (qualifier) return this.#names.inScope(module, around ? Number(around) : undefined, qualifier, depth + 1, true);
     const [value, step] = [await this.evaluate(module, chain.slice(0, dot), depth), chain.slice(dot + 1)];
     const collection = COLLECTION_STEP.exec(step)?.[1];
     if (collection === undefined) {

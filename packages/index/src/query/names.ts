@@ -73,7 +73,8 @@ export class Names {
       if (member && member.is !== 'unknown' && !isOther) return member;
     }
     const [name] = splitOverload(step);
-    const own = await this.#bound(module, step, depth);
+    const bound = await this.#bound(module, step, depth);
+    const own = wantsType && bound?.is === 'symbol' && !isType(bound) ? undefined : bound;
     const isFileLocal = own?.is === 'symbol' && namespaceOf(own) === undefined;
     const near = isFileLocal ? undefined : await this.#inNamespacesAround(module, inside, step, depth);
     if (near ?? own) return near ?? (own as Value);

@@ -149,6 +149,8 @@ class ReferenceSearch {
     if (value.is === 'symbol' && !chain.startsWith(':') && this.#rivals.some((rival) => isSameSymbol(rival, value)))
       return 'dynamic_dispatch';
     if (lastStep(chain) !== shortNameOf(this.#target)) return undefined;
+    if (value.is === 'symbol' && symbolOf(value).isConditional && symbolOf(this.#target).home !== undefined)
+      return 'dynamic_dispatch';
     if (!this.#isMember) return (await this.#isUnboundName(module, chain, value)) ? 'unbound_name' : undefined;
     const isOpen = value.is === 'unknown' || (value.is !== 'symbol' && this.#fitsForeignTypes);
     if (isOpen && chain.includes('.')) return 'unknown_receiver';

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { allGaps } from '../../src/index.js';
 import { fixture, places } from '../fixture.js';
 
 describe.each([
@@ -20,4 +21,13 @@ describe.each([
       data: { nearest: expect.arrayContaining([name]) },
     });
   });
+});
+
+it.each([
+  ['a.c', '#if A\nint a;\n', '#endif\n'],
+  ['a.cc', 'namespace a { int b;\n', '}\n'],
+  ['a.cs', 'namespace A {\n', '}\n'],
+])('names %s as a gap when it nests without end', async (path, opening, closing) => {
+  const gaps = await fixture(`//- ${path}\n${opening.repeat(2000)}${closing.repeat(2000)}`).ask(allGaps);
+  expect(gaps).toMatchObject([{ file: path, detail: expect.stringContaining('levels deep') }]);
 });

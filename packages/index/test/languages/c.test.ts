@@ -109,6 +109,21 @@ describe('C callers', () => {
     expect(await project.ask(allGaps)).toEqual([]);
   });
 
+  it('lists a call as possible where only some builds hide the function', async () => {
+    await fixture(`
+      //- a.c
+      EXPORTED(int fill(int a)) { return a; }
+      void near(void) { fill(1); } // <- call
+      //- b.c
+      #if BSD
+      #define fill(a) other(a)
+      #else
+      #include "a.h"
+      #endif
+      void use(void) { fill(1); } // <- maybe
+    `).expectCallers('fill', { file: 'a.c' });
+  });
+
   it('names the place that hands a function over', async () => {
     const project = fixture(`
       //- a.c

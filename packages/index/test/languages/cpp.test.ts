@@ -102,6 +102,17 @@ describe('C++ callers', () => {
     `).expectCallers('Box.get', { file: 'box.hpp' });
   });
 
+  it('takes a qualifier for a namespace, whatever else has its name', async () => {
+    await fixture(`
+      //- a.cc
+      export module fmt;
+      namespace fmt { constexpr int size() { return 1; } }
+      struct A { int fmt; int f() { return fmt::size(); } }; // <- call
+      int g(const char* fmt) { return fmt::size(); } // <- call
+      using Row = std::array<int, fmt::size()>; // <- call
+    `).expectCallers('size');
+  });
+
   it('counts every way to make a value as a call of its constructor, and says that there may be more', async () => {
     const project = fixture(`
       //- a.cc

@@ -160,8 +160,10 @@ it('reaches the C# files that see a namespace', async () => {
     namespace A.Tests; class Inner {}
     //- Named.cs
     namespace B; class Named { A.Calc calc; }
+    //- Called.cs
+    namespace D; class Called { int sum = A.Calc.Add(); }
     //- Other.cs
     namespace C; class Other {}
   `).ask((index) => loadersOf(index, ['Calc.cs']));
-  expect([...loaders].toSorted()).toEqual(['Calc.cs', 'Inner.cs', 'Named.cs']);
+  expect([...loaders].toSorted()).toEqual(['Calc.cs', 'Called.cs', 'Inner.cs', 'Named.cs']);
 });

@@ -21,6 +21,7 @@ const SPECIFIERS = set(
 );
 const BOUNDARIES = set('; { } :');
 const FUNCTION_SUFFIXES = set('const noexcept override final');
+const MAX_TYPE_LENGTH = 128;
 const BRACKETING = /(^|_)(BEGIN|END|START|PUSH|POP|OPEN|CLOSE)(_|$)/;
 
 /**
@@ -45,7 +46,7 @@ export function findMacroUses(code: readonly Lexeme[]): MacroUse[] {
     if (!isWord(i) || text(i) === 'operator') return false;
     for (let depth = 0; depth > 0 || ['::', '<'].includes(text(i + 1)) || text(i) === '::';) {
       depth += Number(text(++i) === '<') - Number(text(i) === '>');
-      if (i >= code.length || text(i) === ';' || text(i) === '{' || text(i) === 'operator') return false;
+      if (i > from + MAX_TYPE_LENGTH || text(i) === ';' || text(i) === '{' || text(i) === 'operator') return false;
     }
     return isWord(i + 1) || ['*', '&', '&&'].includes(text(i + 1));
   }
@@ -95,6 +96,15 @@ export function findMacroUses(code: readonly Lexeme[]): MacroUse[] {
       continue;
     }
     const next = text(before) === 'if' ? i + 1 : afterUse(i);
+    // `UNUSED(static int f(void)) {` wraps the heading of a function.
+    if (role === 'head' && isWord(i + 2) && isWord(i + 3) && text(next - 2) === ')') {
+      uses.push(
+        { role: 'prefix', lexemes: code.slice(i, i + 2) },
+        { role: 'inner', lexemes: code.slice(next - 1, next) },
+      );
+      i = before = next - 1;
+      continue;
+    }
     // An argument or a template parameter takes its comma with it.
     uses.push({ role, lexemes: code.slice(text(before) === ',' && text(next) === '>' ? before : i, next) });
     i = next - 1;

@@ -29,11 +29,18 @@ export async function parserFor(wasm: 'c' | 'cpp', rules: ExtractionRules): Prom
     isBroken,
     extract(source) {
       const facts = new FactsBuilder(source);
-      const { root, errors } = parseFile(parse, source, wasm === 'c');
+      const prepared = prepare(source);
+      const { root, errors } = parseFile(parse, source, prepared, wasm === 'c');
       const first = errors.toSorted((a, b) => a - b)[0];
       if (first !== undefined)
         facts.syntaxError(first, 'Invalid syntax, or an odd macro', fingerprintOfErrors(root, source));
       new Extractor(rules, facts, source, parse).file(root);
+      const isChosen = new Uint8Array(source.length);
+      for (const [start, end] of prepared.choices) isChosen.fill(1, start, end);
+      for (const symbol of facts.outline.symbols) {
+        if (symbol.parent === undefined && symbol.home === undefined && isChosen[symbol.start])
+          symbol.isConditional = true;
+      }
       return facts.build();
     },
     statements(source) {
@@ -45,13 +52,13 @@ export async function parserFor(wasm: 'c' | 'cpp', rules: ExtractionRules): Prom
 
 function prepare(source: string) {
   const lexemes = lex(source);
-  const { code, left } = chooseBranches(lexemes);
+  const { code, left, choices } = chooseBranches(lexemes);
   const macros = findMacroUses(code);
-  return { lexemes, left, macros, split: splitIntoPieces(source, code, macros) };
+  return { lexemes, left, choices, macros, split: splitIntoPieces(source, code, macros) };
 }
 
-function parseFile(parse: ParseSyntax, source: string, isC: boolean): { root: SyntaxNode; errors: number[] } {
-  const { lexemes, left, macros, split } = prepare(source);
+function parseFile(parse: ParseSyntax, source: string, prepared: ReturnType<typeof prepare>, isC: boolean) {
+  const { lexemes, left, macros, split } = prepared;
   const uses = new Map(macros.map((use) => [use.lexemes[0], use]));
   const errors: number[] = [];
   const parts = split.pieces.map(({ lexemes: code, frames }) => {

@@ -18,10 +18,10 @@ export function parsePiece(parse: ParseSyntax, lexemes: Lexeme[], macros: MacroU
   };
   for (const use of macros) hide(use.lexemes);
   if (isC) for (const loop of loopMacros(lexemes, partners)) if (!spellings.has(loop[0] as Lexeme)) hide(loop);
-  // An explicit instantiation defines nothing that has a name of its own.
+  // An explicit instantiation, or a line about modules, defines nothing that code can name.
   if (
     !isC &&
-    /^(extern )?template [^<]/.test(
+    /^((extern )?template [^<]|(export )?(module|import) )/.test(
       lexemes
         .slice(0, 3)
         .map(({ text }) => text)
@@ -55,12 +55,28 @@ export function parsePiece(parse: ParseSyntax, lexemes: Lexeme[], macros: MacroU
 
 /** Puts a node into the innermost list of statements or members around it. */
 export function insert(list: SyntaxNode, added: SyntaxNode): void {
-  const isAround = ({ start, end }: SyntaxNode) => start < added.start && added.start < end;
-  let inner = list.children.find(isAround);
-  while (inner && !HOLDS_STATEMENTS.test(inner.type)) inner = inner.children.find(isAround);
+  let inner = childAround(list, added.start);
+  while (inner && !HOLDS_STATEMENTS.test(inner.type)) inner = childAround(inner, added.start);
   if (inner) return insert(inner, added);
-  const position = list.children.findLastIndex(({ start }) => start <= added.start) + 1;
-  list.children = list.children.toSpliced(position, 0, added);
+  // Leaves share one empty list.
+  if (list.children.length === 0) list.children = [added];
+  else (list.children as SyntaxNode[]).splice(countBefore(list, added.start + 1), 0, added);
+}
+
+function childAround(parent: SyntaxNode, offset: number): SyntaxNode | undefined {
+  const last = parent.children[countBefore(parent, offset) - 1];
+  return last && offset < last.end ? last : undefined;
+}
+
+/** How many children start before an offset. */
+function countBefore({ children }: SyntaxNode, offset: number): number {
+  let [low, high] = [0, children.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((children[middle] as SyntaxNode).start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** Every lexeme keeps its offset; all else is blank, so neither comments nor directives reach the grammar. */

@@ -1,3 +1,4 @@
+import { limitNesting } from '../toolkit/namespaces.js';
 import { depthOf, type Lexeme } from './lexemes.js';
 import type { MacroUse } from './macro-uses.js';
 import { BY_MACRO } from './resolver.js';
@@ -59,6 +60,7 @@ export function splitIntoPieces(source: string, code: readonly Lexeme[], macros:
 
   for (let start = 0, end = 0; start < code.length; start = end) {
     const first = code[start] as Lexeme;
+    limitNesting(open.length);
     const use = uses.get(first);
     const mayOpen = /^(extern|inline|namespace)$/.test(first.text);
     const written = mayOpen ? code.slice(start, start + MAX_HEADING_LENGTH).map(({ text }) => text) : [];

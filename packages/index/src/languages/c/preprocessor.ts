@@ -1,6 +1,6 @@
-import { type Chain, FOREIGN, UNKNOWN } from '../chain.js';
+import { AS_QUALIFIER, type Chain, follow, FOREIGN, UNKNOWN } from '../chain.js';
 import type { Block } from '../toolkit/block.js';
-import { type Extractor, READ, type Rule, type Use } from '../toolkit/extractor.js';
+import { AS_TYPE, type Extractor, READ, type Rule, type Use } from '../toolkit/extractor.js';
 import { selectOne } from '../toolkit/select.js';
 import { depthOf, type Lexeme, pairParentheses } from './lexemes.js';
 import { STATEMENT_WORDS } from './macro-uses.js';
@@ -9,18 +9,23 @@ const MAX_ARGUMENT_LEXEMES = 2000;
 
 /** What the first name of a qualified one stands for. */
 export function qualifier(x: Extractor, name: string, offset: number, block: Block): Chain {
-  return name === 'std' ? FOREIGN : x.name(name, offset, block, { kind: 'type' });
+  if (name === 'std') return FOREIGN;
+  const binding = block.lookup(name);
+  if (binding && !binding.isVariable && binding !== x.top.bindings.get(name))
+    return x.name(name, offset, block, AS_TYPE);
+  return follow(x.member(block.outside, name, offset, block, AS_TYPE), AS_QUALIFIER);
 }
 
 /** Reports the names in code that has no tree: a macro's body or arguments, or a part of a statement. */
 function scan(x: Extractor, lexemes: readonly Lexeme[], block: Block): void {
   const partners = pairParentheses(lexemes);
-  let value = UNKNOWN;
+  let [value, isDeclared] = [UNKNOWN, false];
   for (const [i, { type, text, start }] of lexemes.entries()) {
     const [before, after] = [lexemes[i - 1], lexemes[i + 1]?.text];
     if (type !== 'word' || STATEMENT_WORDS.has(text) || before?.text === '##' || after === '##') continue;
     const open = afterTemplateArguments(lexemes, i + 1);
-    const isDeclared = before?.type === 'word' && !STATEMENT_WORDS.has(before.text) && before.text !== 'template';
+    if (before?.text !== '::')
+      isDeclared = before?.type === 'word' && !STATEMENT_WORDS.has(before.text) && before.text !== 'template';
     const isCall = lexemes[open]?.text === '(' && !isDeclared;
     const end = Math.min(partners.get(open) ?? 0, open + MAX_ARGUMENT_LEXEMES);
     const use: Use = isCall ? { kind: 'call', count: countOf(lexemes.slice(open + 1, end)) } : READ;

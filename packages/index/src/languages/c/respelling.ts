@@ -7,6 +7,7 @@ const RESPELLINGS: [before: RegExp, run: string[], after: RegExp, instead: strin
   [/^[(,]$/, ['struct'], /^\w+ ,/, ['']],
   [/^=$/, ['{', '}'], /^[,)]/, ['0', '']],
   [/^(\)|const|noexcept)$/, ['=', 'delete'], /^;/, ['', '']],
+  [/^$/, ['export'], /^(?!module|import)\w/, ['']],
   [/^using$/, ['typename'], /^/, ['']],
 ];
 

@@ -60,7 +60,7 @@ function bindTemplateParameters(x: Extractor, list: SyntaxNode | undefined, bloc
     const own =
       parameter.type === 'template_template_parameter_declaration' ? select(parameter, '*').at(-1) : parameter;
     const nameNode = selectOne(own, 'name|type_identifier');
-    if (own?.type.includes('type_parameter')) block.bind(x.take(nameNode), UNKNOWN);
+    if (own?.type.includes('type_parameter')) block.bind(x.take(nameNode), UNKNOWN, false);
     x.visit(parameter, local);
   }
   for (const variable of local.bindings.keys()) block.bind(variable, UNKNOWN);
@@ -137,6 +137,12 @@ const rules: ExtractionRules = {
   },
   types: {
     ...shared.types,
+    type_descriptor(x, node, block, use) {
+      // Among template arguments, `size()` reads as the type of a function.
+      const isCall =
+        selectOne(node, 'abstract_function_declarator') && /^[a-z]/.test(x.text(bareName(selectOne(node, 'type'))));
+      return shared.types.type_descriptor(x, node, block, isCall ? { kind: 'call' } : use);
+    },
     'qualified_identifier template_type': type,
     dependent_type: (x, node, block) => x.type(selectOne(node, '*'), block, AS_TYPE),
     'placeholder_type_specifier decltype': () => UNKNOWN,

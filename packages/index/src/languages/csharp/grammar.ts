@@ -17,7 +17,7 @@ function access(receiver: string, name: string): Rule {
     const [owner, written] = [selectOne(node, receiver), selectOne(node, name)];
     const nameNode = bare(written);
     if (!nameNode) return;
-    if (node.type === 'qualified_name') noteQualifier(x, owner);
+    noteQualifier(x, owner);
     const keyword = { this: is.self, base: is.base }[node.children[0]?.type ?? ''];
     const value = keyword?.(x, node, block, use) ?? x.visit(owner, block, use.kind === 'type' ? use : undefined);
     return x.member(value, x.take(nameNode), nameNode.start, block, use);

@@ -3,7 +3,7 @@ import { words } from '../toolkit/select.js';
 
 export const csharp: LanguagePlugin = {
   name: 'csharp',
-  version: 1,
+  version: 2,
   extensions: ['.cs'],
   loadParser: async () => (await import('./grammar.js')).loadParser(),
   loadResolver: async (_root, files) => (await import('./resolver.js')).createResolver(files),

@@ -1,6 +1,7 @@
 import { type Chain, FILE_SCOPE } from '../chain.js';
 import type { Block } from '../toolkit/block.js';
 import type { Extractor, Rule } from '../toolkit/extractor.js';
+import { limitNesting } from '../toolkit/namespaces.js';
 import { hasKeyword, select, selectOne } from '../toolkit/select.js';
 import type { SyntaxNode } from '../toolkit/syntax-tree.js';
 import { GLOBAL_USINGS } from './resolver.js';
@@ -35,6 +36,7 @@ export function finish(x: Extractor): void {
 export const namespace: Rule = (x, node, block) => {
   const [outer, body] = [x.home, selectOne(node, 'body')];
   const path = [...currentPath(x), ...pathOf(x, selectOne(node, 'name'))];
+  limitNesting(path.length);
   x.enter(path.join('.'), node.start);
   for (let length = path.length - 1; length > 0; length--)
     open(x, x.facts.import(path.slice(0, length).join('.'), node.start));
