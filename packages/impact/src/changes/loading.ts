@@ -23,8 +23,10 @@ export function changesLoading(
     const source = decodeText(bytes ?? new Uint8Array());
     return symbols.some(({ name, kind, visibility }, position) => {
       if (!changed.has(name) || visibility === 'local') return false;
-      if (added.has(name) && kind !== 'function' && kind !== 'method') return true;
-      return tracing.runsOnLoad(declaredAt(symbols, position, source));
+      const declared = declaredAt(symbols, position, source);
+      // A new method can make its type fit an interface, and so matter without a call.
+      const mattersUncalled = kind === 'method' ? tracing.needsName?.(declared) : kind !== 'function';
+      return (added.has(name) && mattersUncalled) || tracing.runsOnLoad(declared);
     });
   });
 }

@@ -26,11 +26,10 @@ export async function selectTests(
   const reach = await Reach.of(index, programs, isPlan ? MAX_BYTES_FOR_PLAN : Infinity);
   const found: Reasons[] = [];
   for (const file of relevant) {
-    if (reach.loading(file.path).size === 0 && !changesTypes(file))
-      return everything(`no test is seen to load ${file.path}`);
-    found.push(await reasonsFor(reach, file));
+    const reasons = await reasonsFor(reach, file);
+    if (reasons.size === 0) return everything(`no test is seen to load ${file.path}`);
+    found.push(reasons);
   }
-  if (found.every(({ size }) => size === 0)) return everything('no test is seen to reach the change');
   found.push(...changed.filter(({ path }) => isProse(path)).map(({ path }) => reach.loading(path)));
   found.push(await reach.unbounded());
 
@@ -70,7 +69,7 @@ async function reasonsFor(reach: Reach, file: ChangedFile): Promise<Reasons> {
   const hasTypes = changesTypes(file);
   const running = names.length > 0 && !hasTypes ? await reach.running(path, names) : undefined;
   // Code that no test is seen to run may be reached by reflection, and must at least load.
-  return running?.size ? running : reach.loading(path, hasTypes);
+  return running ?? reach.loading(path, hasTypes);
 }
 
 /** Some runners check types, and so fail a test that never loads the file. */

@@ -75,6 +75,8 @@ test.for<[string, Sources]>([
   ['a computed import', through('export const m = (name) => import(name)', 'n')],
   ['an import that is not found', script({ 'it.test.ts': "import { g } from './a'; import 'alias/x'; g()" })],
   ['another program', through("import { fork } from 'node:child_process';\nexport const m = () => fork('x')")],
+  ['a worker', script({ 'it.test.ts': "import { g } from './a'; new Worker(g())" })],
+  ['a bundler', script({ 'it.test.ts': "import { g } from './a'; import { build } from 'esbuild'; build(g())" })],
   ['no import at all', script({ 'it.test.ts': "await fetch('/')" })],
 ])('follows %s', async ([, files]) => {
   expect(await chosen(files, 'a.ts')).toEqual(['direct.test.ts', 'it.test.ts']);
@@ -93,6 +95,7 @@ test.for<[string, Sources]>([
     'an import of a constant name',
     through("const name = 'node:os';\nexport const m = () => import(name);\nconst h = () => f()"),
   ],
+  ['a bundler in the settings', script({ 'vite.config.ts': "import { defineConfig } from 'vite'; defineConfig({})" })],
   ['a test of types', script({ 'it.test.ts': "import { expectTypeOf } from 'vitest'; import type { g } from './a';" })],
 ])('does not follow %s', async ([, files]) => {
   expect(await chosen(files, 'a.ts')).toEqual(['direct.test.ts']);
@@ -109,6 +112,7 @@ test.for<[string, string, string, string[]]>([
   ['an import beside a body', 'export function f() { OLD }', "2 }\nimport './other';\nfunction h() {", LOADERS],
   ['a signature', 'export function f(a = OLD) {}', '2', LOADERS],
   ['a comment, which may be a pragma', 'export function f() {} // OLD', '2', LOADERS],
+  ['code that no test runs, beside some that one does', 'export function f() { OLD }', '2 }\nfunction h() {', LOADERS],
   ['code that no test runs', 'export function f() {}\nfunction h() { OLD }', '2', LOADERS],
 ])('%s changes', async ([, source, becomes, expected]) => {
   const files = script({ 'a.ts': `${source}\nexport function g() {}` });

@@ -15,6 +15,7 @@ test.for<[string, Sources]>([
   ['a decorated function', via('@app.route("/")\ndef view(): f()', 'n')],
   ['a subclass', via('class Plugin(Base):\n    def run(self): f()', 'n')],
   ['a default argument', via('def h(x=f()): pass', 'n')],
+  ['a call between formatted strings', via('x = f"{n} " + f() + " "', 'n')],
   ['a class attribute', via('class A:\n    x = f()', 'n')],
   ['globals()', via('def h(): f()\ndef m(name): globals()[name]()')],
   ['getattr on a module', project({ 'test_it.py': 'import a\ndef test(name): getattr(a, name)()\n' })],

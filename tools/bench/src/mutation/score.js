@@ -78,5 +78,7 @@ function codegraphOn(program, root) {
   const run = (...args) =>
     execFileSync(program, args, { cwd: root, env: { ...process.env, ...OFFLINE }, encoding: 'utf8' });
   if (!existsSync(join(root, '.codegraph'))) run('init', '--yes');
-  return (file) => JSON.parse(run('affected', '--json', file)).affectedTests;
+  /** @type {Record<string, string[]>} */
+  const answers = {};
+  return (file) => (answers[file] ??= JSON.parse(run('affected', '--json', file)).affectedTests);
 }

@@ -7,7 +7,9 @@ const PLAIN_DECORATOR = /@(\w+\.)?(property|cached_property|setter|staticmethod|
 /** Calls, and attribute or item reads, which may be calls too. */
 const EFFECT = /\(|\.[\p{L}_]|\w\[/u;
 
-const codeOf = (text: string) => text.replaceAll(TEXT, '');
+const FORMATTED = /\b(r?[ft]|[ft]r)["']/i;
+
+const codeOf = (text: string) => (FORMATTED.test(text) ? text : text.replaceAll(TEXT, ''));
 
 export const tracing: Tracing = {
   reflection: /\b(globals|locals|vars|eval|exec)\(|\bsys\.modules\b|\bdef __getattr__\(\w+[:)]/,

@@ -57,6 +57,10 @@ export class Scope {
     if (binding) binding.text = text;
   }
 
+  binds(name: string): boolean {
+    return this.#bindings?.has(name) || (this.parent?.binds(name) ?? false);
+  }
+
   textOf(name: string): string | undefined {
     return this.#bindings?.has(name) ? this.#bindings.get(name)?.text : this.parent?.textOf(name);
   }

@@ -6,6 +6,7 @@ import { memberAccess } from './values.js';
 
 const LOADS_NAMED_MODULE = /^(vi|jest|require)\.(mock|doMock|importActual|requireActual|importMock|resolve)$/;
 const LOADS_ANY_MODULE = /^(import\.meta\.glob|require\.context)$/;
+const STARTS_SCRIPT = /^(Shared)?Worker$/;
 
 export function visitCall(extractor: Extractor, node: NodeOf<'CallExpression' | 'NewExpression'>, scope: Scope): void {
   const { facts, values } = extractor;
@@ -15,6 +16,8 @@ export function visitCall(extractor: Extractor, node: NodeOf<'CallExpression' | 
   if (isRequire(node) || (LOADS_NAMED_MODULE.test(spelling) && stringValue(first))) values.module(first);
   else if (LOADS_ANY_MODULE.test(spelling)) facts.import('', node.start);
   else extractor.use(node.callee, scope, 'call');
+  if (node.callee.type === 'Identifier' && STARTS_SCRIPT.test(node.callee.name) && !scope.binds(node.callee.name))
+    facts.import('', node.start);
   if (node.typeArguments) extractor.visit(node.typeArguments, scope);
 
   const awaitsModule = access?.name === 'then' && unwrap(access.receiver).type === 'ImportExpression';

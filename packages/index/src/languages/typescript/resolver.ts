@@ -23,6 +23,8 @@ const OPTIONS: NapiResolveOptions = {
 
 /** Built-in modules through which code can run any file. */
 const STARTS_PROGRAMS = /^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|cross-spawn|tinyexec|shelljs|zx)$/;
+/** Packages that build or run a file, given only its path. */
+const RUNS_FILES = /^(esbuild|rollup|vite|webpack|wrangler|miniflare|jiti|piscina|tinypool|@fastify\/autoload)$/;
 
 export function createResolver(root: string, files: Manifest): ImportResolver {
   const plain = new ResolverFactory(OPTIONS);
@@ -64,6 +66,7 @@ export function createResolver(root: string, files: Manifest): ImportResolver {
           .find(Boolean)
       : byName.get(name);
     if (owner) return entryOf(owner, specifier);
+    if (RUNS_FILES.test(specifier)) return 'dynamic';
     return dependencies.has(name) ? 'external' : 'unresolved';
   }
 

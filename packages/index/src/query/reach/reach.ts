@@ -76,22 +76,25 @@ export class Reach {
     ]);
   }
 
-  /** Undefined when the file does not define all of `names`. */
+  /** Undefined when one of `names` is not defined there, or is run by no program. */
   async running(path: string, names: readonly string[]): Promise<Reasons | undefined> {
     const module = await FactsReader.of(this.#index).module(path);
-    if (!module || !names.every((name) => module.symbols.some((symbol) => symbol.name === name))) return undefined;
+    if (!module) return undefined;
     const slice = this.#slice;
-    const targets = module.symbols.flatMap(({ name }, at) => (names.includes(name) ? slice.code(module, at) : []));
+    const targets = names.map((wanted) =>
+      module.symbols.flatMap(({ name }, at) => (name === wanted ? slice.code(module, at) : [])),
+    );
     await slice.complete();
-    return new Map(targets.flatMap((target) => this.#explain(target, (steps) => `may run ${steps}`)));
+    if (targets.some((nodes) => nodes.every(({ programs }) => programs === 0n))) return undefined;
+    return new Map(targets.flat().flatMap((target) => this.#explain(target, (steps) => `may run ${steps}`)));
   }
 
   /** The programs that could run any code at all. */
   async unbounded(): Promise<Reasons> {
     const slice = this.#slice;
     const starters = slice.handle(STARTS_PROGRAMS);
-    const { graph, loaded } = this.#setting;
-    starters.limit = [...graph.starters].reduce((all, path) => all | (loaded.get(path) ?? 0n), 0n);
+    const { graph } = this.#setting;
+    starters.limit = [...graph.starters].reduce((all, path) => all | (this.#running.get(path) ?? 0n), 0n);
     await slice.complete();
     return new Map([
       ...(await this.#detached()),
