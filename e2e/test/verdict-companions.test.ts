@@ -53,8 +53,10 @@ test('exporting a new module from a barrel is in scope', async () => {
   project.write({ 'src/discount.js': 'export const discount = (amount) => amount / 2;\n' });
   project.replace('src/index.js', ';', ";\nexport { discount } from './discount.js';");
   expect((await verify(project, NO_RUN)).summary).toBe(IN_SCOPE);
-  project.replace('src/index.js', ';', ";\nexport * from './cart.js';");
-  expect((await verify(project, NO_RUN)).summary).toBe(OUT_OF_SCOPE);
+  for (const more of ["export * from './cart.js';", "export { discount as addTax } from './discount.js';"]) {
+    project.write({ 'src/index.js': `export * from './price.js';\n${more}\n` });
+    expect((await verify(project, NO_RUN)).summary).toBe(OUT_OF_SCOPE);
+  }
 });
 
 describe('a registration', () => {

@@ -119,6 +119,43 @@ export function o(n?: number) {}`;
     ).toEqual(expected);
   });
 
+  test.for([
+    ['int a, int b', ['Lib.F(1);', 'Lib.F(a: 1);']],
+    ['int b', ['Lib.F(a: 1);']],
+    ['int a, int b = 2, params int[] c', []],
+  ] as const)('C#: (%s)', async ([after, expected]) => {
+    const sides = ['int a', after].map((list) => `namespace P;\nclass Lib { public static void F(${list}) {} }`);
+    const head = 'namespace P;\nclass Use { void Run() {';
+    expect(
+      await outcomes({ lib: 'Lib.cs', user: 'Use.cs' }, head, ['Lib.F(1);', 'Lib.F(a: 1);'], sides, '} }'),
+    ).toEqual(expected);
+  });
+
+  test.for([
+    ['$a, $b', ['Lib::f(1);', 'Lib::f(a: 1);', 'Lib::f(...$all);?', 'new Lib(1);']],
+    ['$b', ['Lib::f(a: 1);', 'Lib::f(...$all);?']],
+    ['$a, $b = 2, ...$c', []],
+  ] as const)('PHP: (%s)', async ([after, expected]) => {
+    const sides = ['$a', after].map(
+      (list) => `<?php namespace P;\nclass Lib { function __construct(${list}) {} static function f(${list}) {} }`,
+    );
+    const calls = ['Lib::f(1);', 'Lib::f(a: 1);', 'Lib::f(...$all);', 'new Lib(1);'];
+    expect(
+      (await outcomes({ lib: 'Lib.php', user: 'use.php' }, '<?php namespace P;', calls, sides)).toSorted(),
+    ).toEqual(expected.toSorted());
+  });
+
+  test.for([
+    ['int a, char *b', ['f(1);']],
+    ['void', ['f(1);']],
+    ['int renamed, ...', []],
+  ] as const)('C: (%s)', async ([after, expected]) => {
+    const sides = ['int a', after].map((list) => `int *f(${list}) { return 0; }\n`);
+    expect(await outcomes({ lib: 'lib.c', user: 'use.c' }, 'void run(void) {', ['f(1);'], sides, '}')).toEqual(
+      expected,
+    );
+  });
+
   test('Rust: functions and both ways to call a method', async () => {
     const lib = (more: string) => `pub struct T;\nimpl T { pub fn m(&self, ${more}) {} }\npub fn f(${more}) {}`;
     const calls = ['f();', 't.m();', 't.m(1);', 'T::m(&t);', 'T::m(&t, 1);'];
@@ -198,6 +235,20 @@ describe('a removed symbol', () => {
       { 'a.go': 'package m\ntype T struct{}\n', 'c.go': 'package m\nfunc moved() {}' },
     ]);
     expect(broken).toEqual(['b.go:3', 'b.go:6', 'cmd/main.go:3', 'b.go:5?']);
+  });
+
+  test('in C# and PHP', async () => {
+    const files = {
+      'Lib.cs': 'namespace P;\nclass Lib { public void Gone() {} public override string ToString() => ""; }',
+      'Use.cs': 'namespace P;\nclass Use { void Run(Lib lib) {\nlib.Gone();\nlib.ToString(); } }',
+      'Lib.php': '<?php namespace P;\nclass Lib { function gone() {} }',
+      'use.php': '<?php namespace P;\n(new Lib())->gone();',
+    };
+    const { broken } = await impactAfter(files, [
+      { 'Lib.cs': 'namespace P;\nclass Lib {}' },
+      ['Lib.php', 'function gone() {}', ''],
+    ]);
+    expect(broken).toEqual(['Use.cs:3', 'use.php:2', 'Use.cs:4?']);
   });
 
   test('in Java and Rust', async () => {

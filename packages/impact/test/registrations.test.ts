@@ -115,6 +115,24 @@ describe('dispatch arms', () => {
       'SKY }',
       'SKY, NEW }',
     ],
+    [
+      'K.cs',
+      'enum K { RED, TAN, SKY }\nclass F { int f(K k) => k switch { K.RED => 1, K.TAN => 2, K.SKY => 3, _ => throw new E() }; }',
+      'SKY }',
+      'SKY, NEW }',
+    ],
+    [
+      'K.php',
+      '<?php enum K { case RED; case TAN; case SKY; }\nfunction f(K $k) { return match ($k) { K::RED, K::TAN => 1, K::SKY => 2 }; }',
+      'SKY;',
+      'SKY; case NEW;',
+    ],
+    [
+      'k.c',
+      'enum k { RED, TAN, SKY };\nint f(enum k k) { switch (k) { case RED: case TAN: return 1; case SKY: return 2; } }',
+      'SKY }',
+      'SKY, NEW }',
+    ],
   ] as const)('in %s', async ([file, text, before, after]) => {
     const { behind } = await impactAfter({ [file]: text }, [[file, before, after]]);
     expect(behind).toEqual([expect.stringContaining('missing NEW dispatch')]);

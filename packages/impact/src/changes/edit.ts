@@ -18,8 +18,9 @@ export class Edit {
   constructor(base: Tree, index: CodeIndex, changes: readonly CodeChange[]) {
     [this.base, this.index] = [base, index];
     this.changes = new Map(changes.map((change) => [change.path, change]));
-    this.before = new Sources(base, index.languages);
-    this.after = new Sources(index.snapshot, index.languages);
+    const trees = (side: 'before' | 'after') => new Map(this.parsed.map(({ path, code }) => [path, code.trees[side]]));
+    this.before = new Sources(base, index.languages, trees('before'));
+    this.after = new Sources(index.snapshot, index.languages, trees('after'));
   }
 
   static async between(base: Tree, index: CodeIndex): Promise<Edit> {

@@ -1,4 +1,5 @@
-import { type Languages, type ParsedSource, parseSource, shortName } from '@tg/index';
+import { decodeText } from '@tg/core';
+import { type Languages, type ParsedSource, parseSource, shortName, type SyntaxNode } from '@tg/index';
 import { changesLoading } from './loading.js';
 import { NO_UNITS, type StatementUnit, type SymbolUnit, type Units, unitsOf } from './units.js';
 
@@ -28,6 +29,7 @@ export interface SourceDiff {
   lostImports: string[][];
   before: Units;
   after: Units;
+  trees: { before: SyntaxNode | undefined; after: SyntaxNode | undefined };
 }
 
 /** Why a file has no `SourceDiff`. */
@@ -42,11 +44,7 @@ export async function diffSource(
   oldBytes: Uint8Array | undefined,
   newBytes: Uint8Array | undefined,
 ): Promise<SourceDiff | Unparsed> {
-  const empty = new Uint8Array();
-  const [old, current] = [
-    await parseSource(languages, path, oldBytes ?? empty),
-    await parseSource(languages, path, newBytes ?? empty),
-  ];
+  const [old, current] = [await parseSide(languages, path, oldBytes), await parseSide(languages, path, newBytes)];
   if (!old || !current)
     return { unparsed: languages.forPath(path) ? 'it is too large to parse' : 'no language plugin reads it' };
   const error = current.outline.syntaxError ?? old.outline.syntaxError;
@@ -72,7 +70,15 @@ export async function diffSource(
     lostImports: importsOf(old).filter((tokens) => !kept.some((other) => isSubsequence(tokens, other))),
     before,
     after,
+    trees: { before: old.tree, after: current.tree },
   };
+}
+
+/** The tree is taken now, while the parser still has it. */
+async function parseSide(languages: Languages, path: string, bytes: Uint8Array = new Uint8Array()) {
+  const [parsed, language] = [await parseSource(languages, path, bytes), languages.forPath(path)];
+  const parser = language && parsed?.statements.length ? await languages.parser(language) : undefined;
+  return parsed && { ...parsed, tree: parser?.syntax?.(decodeText(bytes), path) };
 }
 
 export function isSubsequence(part: readonly string[], whole: readonly string[]): boolean {

@@ -1,8 +1,11 @@
 import { shortName, type SymbolFact } from '@tg/index';
 import { type Call, types } from '../syntax/shapes.js';
+import type { Node } from '../syntax/source-file.js';
 import type { Signature } from './parameters.js';
 
-const SPREADS = types('SpreadElement list_splat dictionary_splat variadic_argument');
+const SPREADS = types(
+  'SpreadElement list_splat dictionary_splat variadic_argument variadic_unpacking variadic_placeholder',
+);
 const NAMES_CLASS = /(^|\.)(_?[A-Z]+[a-z]\w*|\w*(cls|[ck]lass)_*|type\(\w+\))$/;
 
 /** Why a call does not fit a signature. */
@@ -15,8 +18,10 @@ export interface Misfit {
 export function misfitOf(call: Call, signature: Signature, isBound: boolean): Misfit | undefined {
   const { parameters, takesReceiver, ignoresExtraArguments } = signature;
   const misfit = (problem: string, isCertain = true) => ({ problem, isCertain: isCertain && !signature.isWrapped });
-  const given = call.arguments.filter(({ type }) => !SPREADS.has(type) && type !== 'attribute_item');
-  const keywords = given.flatMap((node) => (node.type === 'keyword_argument' ? (node.child('name')?.text ?? []) : []));
+  const given = call.arguments.filter((node) => !isSpread(node) && node.type !== 'attribute_item');
+  const keywords = given.flatMap((node) =>
+    /^(keyword_)?argument$/.test(node.type) ? (node.child('name')?.text ?? []) : [],
+  );
   const receivers = Number(takesReceiver === 'class' || (isBound && takesReceiver === 'object'));
   const count = given.length - keywords.length + receivers;
   const single = parameters.filter(({ takes }) => takes === 'one');
@@ -40,11 +45,15 @@ export function misfitOf(call: Call, signature: Signature, isBound: boolean): Mi
   // In Go, one call can stand for several arguments.
   const [only] = given;
   const mayExpand = given.length === 1 && only?.type === 'call_expression' && only.parent?.type === 'argument_list';
-  const hasSpread = call.arguments.some(({ type }) => SPREADS.has(type));
+  const hasSpread = call.arguments.some(isSpread);
   return misfit(
     `does not pass ${lacking.name || lacking.type}`,
     lacking.need === 'required' && !hasSpread && !mayExpand,
   );
+}
+
+function isSpread({ type, children }: Node): boolean {
+  return SPREADS.has(type === 'argument' ? (children.at(-1)?.type ?? '') : type);
 }
 
 /** True when the language supplies the receiver, as in `object.method()` but not in `Type.method(object)`. */

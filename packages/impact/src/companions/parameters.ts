@@ -33,7 +33,11 @@ function parameter(name: Node | undefined, type: Node | undefined, rest: Partial
 
 const REST = { need: 'optional', takes: 'rest' } as const;
 
-const listed = (declaration: Node) => declaration.child('parameters')?.children ?? [];
+export function parameterList(declaration: Node | undefined): Node | undefined {
+  return declaration && (declaration.child('parameters') ?? parameterList(declaration.child('declarator')));
+}
+
+const listed = (declaration: Node) => parameterList(declaration)?.children ?? [];
 
 const script: Reader = (declaration, isLoose) => ({
   ignoresExtraArguments: isLoose,
@@ -105,5 +109,58 @@ const rust: Reader = (declaration) => {
   };
 };
 
+const csharp: Reader = (declaration) => {
+  const nodes = listed(declaration);
+  const parameters = nodes
+    .filter(({ type }) => type === 'parameter')
+    .map((node) => {
+      const name = node.child('name');
+      return parameter(name, node.child('type'), {
+        by: 'either',
+        need: name?.end === node.end ? 'required' : 'optional',
+      });
+    });
+  // The grammar gives a `params` array no node of its own.
+  const rest = nodes.filter(({ field }) => field === 'type').map((type) => parameter(undefined, type, REST));
+  // An extension method can be called on its first argument, or with it.
+  const isWrapped = /^this\b/.test(nodes[0]?.text ?? '');
+  return { parameters: [...parameters, ...rest], isWrapped, takesReceiver: isWrapped && 'class' };
+};
+
+const php: Reader = (declaration) => ({
+  ignoresExtraArguments: true,
+  parameters: listed(declaration).flatMap((node) => {
+    const name = node.child('name')?.text.replace(/^&?\$/, '') ?? '';
+    const own = parameter(undefined, node.child('type'), { name, by: 'either' });
+    if (node.type !== 'variadic_parameter') return node.child('default_value') ? { ...own, need: 'optional' } : own;
+    return [
+      { ...own, ...REST },
+      { ...own, need: 'optional', takes: 'keywords' },
+    ];
+  }),
+});
+
+const c: Reader = (declaration) => ({
+  // A header may be C++, with defaults and overloads elsewhere, and `f()` in C says nothing of its parameters.
+  isWrapped: !declaration.child('body') || listed(declaration).length === 0,
+  parameters: listed(declaration)
+    .filter(({ text }) => text !== 'void')
+    .map((node) => {
+      const name = node.descendants.find(({ type }) => type === 'identifier');
+      const type = node.text.replace(new RegExp(`\\b${name?.text ?? ''}\\b|\\s`, 'g'), '');
+      const need = node.type.startsWith('optional') ? 'optional' : 'required';
+      return parameter(name, undefined, node.type === 'variadic_parameter' ? REST : { type, need });
+    }),
+});
+
 /** By the name of the language plugin. In any other language, no call is checked. */
-export const READERS: Record<string, Reader | undefined> = { typescript: script, python, go, java, rust };
+export const READERS: Record<string, Reader | undefined> = {
+  typescript: script,
+  python,
+  go,
+  java,
+  rust,
+  csharp,
+  php,
+  c,
+};

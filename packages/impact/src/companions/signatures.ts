@@ -1,6 +1,6 @@
 import type { Languages, SymbolFact } from '@tg/index';
 import type { Node, SourceFile } from '../syntax/source-file.js';
-import { type Parameter, READERS, type Signature } from './parameters.js';
+import { type Parameter, parameterList, READERS, type Signature } from './parameters.js';
 
 export interface Declared extends Signature {
   /** The rest of the declaration: modifiers, decorators, type parameters and result. */
@@ -49,13 +49,16 @@ function declarationsOf(file: SourceFile, { start, end, bodyStart }: SymbolFact)
 
 function frameOf({ text }: SourceFile, { start }: SymbolFact, node: Node): string {
   // Python does not act on annotations.
-  const ignored =
-    node.type === 'function_definition' ? ['parameters', 'return_type', 'body'] : ['parameters', 'params', 'body'];
+  const ignored = [
+    'params',
+    'body',
+    node.child('parameters')?.type === 'parameters' && node.type === 'function_definition' && 'return_type',
+  ];
   const resultNames =
     node.child('result')?.children.flatMap((one) => (one.child('type') && one.child('name')) || []) ?? [];
   const skipped = node.children
     .filter(({ field }) => ignored.includes(field ?? ''))
-    .concat(resultNames)
+    .concat(resultNames, parameterList(node) ?? [])
     .toSorted((a, b) => a.start - b.start);
   let [frame, position] = ['', Math.min(start, node.start)];
   for (const part of skipped) {

@@ -3,6 +3,7 @@ import { categoryOf, filesContaining, type Lines, shortName } from '@tg/index';
 import type { Edit } from '../changes/edit.js';
 import type { Comparison } from '../registrations/compare.js';
 import { changedKeys } from '../registrations/places.js';
+import { literally } from '../registrations/spelling.js';
 import { groupBy } from '../syntax/source-file.js';
 
 export interface DocMention {
@@ -76,8 +77,7 @@ function changedNames(edit: Edit, { changed }: Comparison): { name: string; what
 
 /** A name that is also an ordinary word counts only where it is written as code. */
 function linesNaming(lines: Lines, name: string): number[] {
-  const escaped = name.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const whole = new RegExp(String.raw`(?<![\w$-])${escaped}(?![\w$-])`);
+  const whole = new RegExp(String.raw`(?<![\w$-])${literally(name)}(?![\w$-])`);
   const found: number[] = [];
   let isFenced = false;
   for (let line = 1; line <= lines.count; line++) {

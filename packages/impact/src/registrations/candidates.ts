@@ -1,5 +1,6 @@
 import { type CodeIndex, filesContaining } from '@tg/index';
 import type { Place } from './places.js';
+import { literally } from './spelling.js';
 
 const MAX_PROBES = 10;
 const MIN_SHARE = 0.6;
@@ -28,6 +29,14 @@ export class Candidates {
       if (paths) asked++;
       for (const path of paths ?? []) hits.set(path, (hits.get(path) ?? 0) + 1);
     }
-    return [...hits].filter(([, count]) => count >= asked * MIN_SHARE).map(([path]) => path);
+    // The index knows only that a passage has the words. Looking for the names costs less than a parse.
+    const names = [...before.values()].map(({ words }) => new RegExp(words.map(literally).join('[\\W_]{0,3}'), 'i'));
+    const found: string[] = [];
+    for (const [path, count] of hits) {
+      const lines = count >= asked * MIN_SHARE ? await this.#index.lines(path) : undefined;
+      const text = lines?.slice(1, lines.count);
+      if (text && names.filter((name) => name.test(text)).length >= names.length * MIN_SHARE) found.push(path);
+    }
+    return found;
   }
 }

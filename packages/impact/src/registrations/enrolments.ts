@@ -32,10 +32,19 @@ interface Enrolment {
 }
 
 export async function findEnrolments(edit: Edit, comparison: Comparison): Promise<Map<string, Enrolments>> {
-  const enrolments = comparison.changed
+  const all = comparison.changed
     .filter(({ isImplicit, file }) => !isImplicit && edit.changes.get(file)?.status === 'modified')
-    .flatMap((place) => changedKeys(place).map((key) => enrolmentOf(edit, comparison, place, key)))
-    .filter(({ causes }) => causes.length > 1);
+    .flatMap((place) => changedKeys(place).map((key) => enrolmentOf(edit, comparison, place, key)));
+  // The first cause is always the set itself. A statement that also exports something uncalled for is not excused.
+  const strays = all.filter(
+    ({ place, causes }) => causes.length === 1 && place.kind === 'barrel' && place.name !== 'modules',
+  );
+  const holds = (outer: Enrolment, { place, member, isAdded }: Enrolment) =>
+    outer.place.file === place.file &&
+    outer.isAdded === isAdded &&
+    outer.member.start <= member.start &&
+    member.end <= outer.member.end;
+  const enrolments = all.filter((one) => one.causes.length > 1 && !strays.some((stray) => holds(one, stray)));
   const found = new Map<string, Enrolments>();
   for (const [path, own] of groupBy(enrolments, ({ place }) => place.file)) {
     const rest = await restOf(edit, path, own);

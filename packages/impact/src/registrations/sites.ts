@@ -43,9 +43,10 @@ function siteIn(place: Place, key: string, ahead: Pairing[], all: Pairing[]): Re
     return undefined;
 
   const status = member ? 'stale' : 'missing';
-  const leaders = [...new Set(ahead.map(({ changed }) => changed))].toSorted(
-    (a, b) => Number(a.isImplicit ?? 0) - Number(b.isImplicit ?? 0),
-  );
+  // The member is named as by the place whose spelling is nearest to this one's.
+  const nearness = ({ before, isImplicit }: Place) =>
+    isImplicit ? -1 : [...before].filter(([other, { name }]) => place.before.get(other)?.name === name).length;
+  const leaders = [...new Set(ahead.map(({ changed }) => changed))].toSorted((a, b) => nearness(b) - nearness(a));
   const declared = ahead.find((pairing) => pairing.declared)?.declared;
   // Beside an unchanged enum of the same name and variants, the arms may be that one's.
   const hasTwin = all.some(

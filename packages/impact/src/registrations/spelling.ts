@@ -29,3 +29,8 @@ export function distinguishing(siblings: readonly string[]): (name: string) => s
     return words;
   };
 }
+
+/** A pattern that matches just this text. */
+export function literally(text: string): string {
+  return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

@@ -7,7 +7,7 @@ export function types(names: string): ReadonlySet<string> {
 }
 
 const CALLS = types(`CallExpression NewExpression call call_expression method_invocation object_creation_expression
-  invocation_expression function_call_expression member_call_expression scoped_call_expression`);
+  invocation_expression function_call_expression member_call_expression scoped_call_expression nullsafe_member_call_expression`);
 export const FUNCTIONS =
   types(`FunctionDeclaration FunctionExpression ArrowFunctionExpression function_definition lambda
   function_declaration method_declaration constructor_declaration func_literal function_item closure_expression
@@ -62,13 +62,15 @@ export function callsIn(file: SourceFile): Call[] {
 }
 
 export function asCall(node: Node): (Omit<Call, 'line'> & { nameEnd: number }) | undefined {
-  const callee = CALLS.has(node.type) ? node.child('callee', 'function', 'name', 'type') : undefined;
+  const callee = CALLS.has(node.type)
+    ? (node.child('callee', 'function', 'name', 'type') ?? node.children[0])
+    : undefined;
   if (!callee) return undefined;
   const text = node.text.slice(0, callee.end - node.start).replace(/^new\s+/, '');
   const tail = text.slice(-MAX_NAME_LENGTH);
   const match = /(?<![\p{L}\p{N}_$#])([\p{L}_$#][\p{L}\p{N}_$]*)(?:(?:::)?<.*>)?$/u.exec(tail);
   if (!match) return undefined;
-  const given = node.children.filter(({ field }) => field === 'arguments');
+  const given = node.children.filter(({ field, type }) => field === 'arguments' || type === 'arguments');
   const isList = /^argument(s|_list)$/.test(given[0]?.type ?? '');
   return {
     node,

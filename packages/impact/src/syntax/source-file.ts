@@ -82,10 +82,11 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 export class Sources {
   readonly #tree: Tree;
   readonly #languages: Languages;
+  readonly #parsed: ReadonlyMap<string, SyntaxNode | undefined>;
   readonly #files = new Map<string, Promise<SourceFile | undefined>>();
 
-  constructor(tree: Tree, languages: Languages) {
-    [this.#tree, this.#languages] = [tree, languages];
+  constructor(tree: Tree, languages: Languages, parsed: ReadonlyMap<string, SyntaxNode | undefined>) {
+    [this.#tree, this.#languages, this.#parsed] = [tree, languages, parsed];
   }
 
   /** Undefined for a file that is absent, too large or too much for its parser. */
@@ -104,7 +105,7 @@ export class Sources {
     const language = this.#languages.forPath(readAs);
     const parser = language && (await this.#languages.parser(language));
     try {
-      return new SourceFile(path, source, parser?.syntax?.(source, readAs));
+      return new SourceFile(path, source, this.#parsed.get(path) ?? parser?.syntax?.(source, readAs));
     } catch (error) {
       if (error instanceof RangeError) return undefined;
       throw error;

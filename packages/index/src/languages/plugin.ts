@@ -10,7 +10,7 @@ export interface Parser {
   /** The top-level statements as tokens, for telling a change of meaning from one of layout. */
   statements(source: string, path: string): Statement[];
   /** The syntax tree, in which registrations and call arguments are read. */
-  syntax?(source: string, path: string): SyntaxNode;
+  syntax?(source: string, path: string): SyntaxNode | undefined;
   /** True once a file has crashed it, so that a new one is loaded for the next. */
   isBroken?(): boolean;
 }

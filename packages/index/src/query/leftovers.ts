@@ -20,6 +20,9 @@ export interface Leftover {
 
 /** Names through which a module or a class can answer for any other name. */
 const CATCH_ALLS = ['__getattr__', '__getattribute__', '__call', '__callStatic', '__get'];
+/** Members that a type has without declaring them: from the root class, as an enum, or by deriving. */
+const UNIVERSAL_MEMBERS =
+  /^(__\w+__|to_?(locale)?_?string|equals|(get)?hash(code)?|clone|default|eq|cmp|fmt|(try_)?(from|into)|to_owned|valueOf|values|name|ordinal|compareTo|cases|hasOwnProperty)$/i;
 
 /** The uses that would be `symbol`'s, were it still in `file`, and that now lead nowhere. */
 export async function usesOfRemoved(index: CodeIndex, file: string, symbol: SymbolFact): Promise<Leftover[]> {
@@ -71,13 +74,9 @@ class LeftoverSearch {
     return 'position' in source ? this.#fromType(source) : undefined;
   }
 
-  get #mayBeBuiltIn(): boolean {
-    return this.#index.languages.forPath(this.#file)?.builtIns?.test(this.#name) ?? true;
-  }
-
   async #fromScope(module: Module, inside: number | undefined): Promise<boolean | undefined> {
     if (this.#binds(module)) return undefined;
-    let isHidden = this.#mayBeBuiltIn;
+    let isHidden = this.#index.languages.forPath(this.#file)?.builtIns?.test(this.#name) ?? true;
     for (let position = inside; position !== undefined; position = module.symbols[position]?.parent) {
       const asMember = await this.#fromType({ module, position });
       if (asMember !== undefined) return asMember;
@@ -134,7 +133,7 @@ class LeftoverSearch {
     const isInherited = definers.some(({ symbols }) =>
       symbols.some(({ name, parent = -1 }) => shortName(name) === this.#name && symbols[parent]?.bases),
     );
-    return !isInherited && !this.#mayBeBuiltIn;
+    return !isInherited && !UNIVERSAL_MEMBERS.test(this.#name);
   }
 
   /** True when the module has something of its own under the name, such as an import from a library. */

@@ -26,7 +26,7 @@ export const barrels: DetectorPlugin = {
         set(
           module || 'exports',
           statements.flatMap(({ statement, names }) =>
-            names.map((node) => memberAt(names.length === 1 ? statement : node, symbolOf(node), [symbolOf(node)])),
+            names.map((node) => memberAt(names.length === 1 ? statement : node, nameOf(node), [symbolOf(node)])),
           ),
         ),
       ),
@@ -58,9 +58,15 @@ function reexportsOf(file: SourceFile): Reexport[] {
   });
 }
 
-function symbolOf(specifier: Node): string {
-  const original = specifier.child('local', 'name', 'path') ?? specifier;
-  return nameIn(original.text) ?? original.text;
+function nameOf(specifier: Node): string {
+  const exported = specifier.child('exported', 'alias', 'name') ?? specifier;
+  return nameIn(exported.text) ?? exported.text;
+}
+
+/** Under another name, an export could take the place of any other, so it does not simply enrol its symbol. */
+function symbolOf(specifier: Node): string | undefined {
+  const original = nameIn(specifier.child('local', 'name', 'path')?.text);
+  return [undefined, 'default', nameOf(specifier)].includes(original) ? nameOf(specifier) : undefined;
 }
 
 function stemOf(module: string): string {

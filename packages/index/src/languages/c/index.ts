@@ -15,6 +15,7 @@ export const c: LanguagePlugin = {
     return {
       extract: (text, path) => parserOf(path).extract(text, path),
       statements: (text, path) => parserOf(path).statements(text, path),
+      syntax: (text, path) => parserOf(path).syntax?.(text, path),
     };
   },
   loadResolver: async (root, files) => (await import('./resolver.js')).createResolver(root, files),

@@ -17,8 +17,7 @@ export const java: LanguagePlugin = {
     item: words('get getFirst getLast getOrDefault computeIfAbsent next peek poll pop orElse orElseGet orElseThrow'),
     items: words('values iterator stream filter sorted findFirst findAny subList toList'),
   },
-  builtIns:
-    anyWord(`.*(Error|Exception|Builder) Boolean Character Class Comparable Double Enum Float Integer Iterable Long
-    Math Module Number Object Package Process Record Runnable Runtime String System Thread clone compareTo equals
-    finalize hashCode name ordinal toString valueOf values`),
+  builtIns: anyWord(`.*(Error|Exception|Builder) Boolean Character Class Comparable Double Enum Float Integer
+    Iterable Long Math Module Number Object Package Process Record Runnable Runtime String System
+    Thread`),
 };

@@ -17,7 +17,5 @@ export const rust: LanguagePlugin = {
     derived: words('clone default to_owned'),
     itemType: 'Output',
   },
-  builtIns:
-    anyWord(`Box Default Err From Into Iterator None Ok Option Result Some String Vec clone cmp default drop eq fmt
-    from hash into size_of to_owned to_string try_from try_into`),
+  builtIns: anyWord(`Box Default Err From Into Iterator None Ok Option Result Some String Vec drop size_of`),
 };

@@ -29,18 +29,22 @@ export async function parserWith(
   extract: (root: SyntaxNode, facts: FactsBuilder, source: string, parse: ParseSyntax) => void,
 ): Promise<Parser> {
   const { parse, isBroken } = await loadGrammar(typeof wasm === 'string' ? grammarFile(wasm) : wasm);
+  // A file that is compared is asked for its facts, its tokens and its tree in turn.
+  let last: { source: string; root: SyntaxNode } | undefined;
+  const rootOf = (source: string) => (last?.source === source ? last : parse(source)).root;
   return {
     isBroken,
     extract(source) {
       const { root, errorAt } = parse(source);
+      last = { source, root };
       const facts = new FactsBuilder(source);
       if (errorAt !== undefined)
         facts.syntaxError(errorAt, 'Invalid syntax', rejectsValidCode ? fingerprintOfErrors(root, source) : undefined);
       extract(errorAt !== undefined && restart ? inPieces(root, source, restart, parse) : root, facts, source, parse);
       return facts.build();
     },
-    statements: (source) => statementsOf(parse(source).root, source, tokens),
-    syntax: (source) => parse(source).root,
+    statements: (source) => statementsOf(rootOf(source), source, tokens),
+    syntax: rootOf,
   };
 }
 

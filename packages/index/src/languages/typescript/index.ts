@@ -14,8 +14,8 @@ export const typescript: LanguagePlugin = {
   // A tsconfig may extend a file of any name.
   affectsResolution: (path) => path.endsWith('.json'),
   builtIns: anyWord(`[A-Z].*[a-z].* __.* CSS JSON URL after.* alert atob before.* btoa caches cancel.* clear.* close
-    confirm console constructor crypto ..codeURI.* describe document escape event expect exports fetch global.*
-    hasOwnProperty history is(Finite|NaN) it .*Storage location module name navigator open parse(Float|Int)
-    performance postMessage print process prompt queueMicrotask request.* require self set(Immediate|Interval|Timeout)
-    structuredClone test to(Locale)?String unescape valueOf window .*EventListener`),
+    confirm console crypto ..codeURI.* describe document escape event expect exports fetch global.*
+    history is(Finite|NaN) it .*Storage location module name navigator open parse(Float|Int)
+    performance postMessage print process prompt queueMicrotask request.* require self
+    set(Immediate|Interval|Timeout) structuredClone test unescape window .*EventListener`),
 };
