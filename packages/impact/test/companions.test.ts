@@ -41,6 +41,15 @@ describe('a new signature', () => {
     expect(found).toEqual(expected);
   });
 
+  test('Python: a call that is expected to fail may be meant to', async () => {
+    const calls = ['with pytest.raises(TypeError):', '  f(1, 2)', 'f(3, 4)'];
+    const sides = ['def f(*all): ...', 'def f(one): ...'];
+    expect(await outcomes({ lib: 'lib.py', user: 'test_lib.py' }, 'from lib import f', calls, sides)).toEqual([
+      'f(3, 4)',
+      'f(1, 2)?',
+    ]);
+  });
+
   test('Python: methods, constructors and decorators', async () => {
     const lib = (more: string) =>
       `class A:\n  def __init__(self${more}): ...\n  def m(self${more}): ...\n  @staticmethod\n  def s(x${more}): ...\n  @inject\n  def d(self${more}): ...\n`;

@@ -66,7 +66,7 @@ function frameOf({ text }: SourceFile, { start }: SymbolFact, node: Node): strin
     position = part.end;
   }
   if (!node.child('body')) frame += text.slice(position, node.end);
-  return frame.replaceAll(/\/\/.*|\/\*.*?\*\/|->|[\s(),:;]/g, '');
+  return frame.replaceAll(/\/\/.*|# .*|\/\*.*?\*\/|->|[\s(),:;]/g, '');
 }
 
 /** True when every call that fitted `old` fits `current` and means the same. */

@@ -56,7 +56,9 @@ function siteIn(place: Place, key: string, ahead: Pairing[], all: Pairing[]): Re
       other.name === changed.name &&
       dispatchesOn(place, other),
   );
-  const named = leaders.slice(0, 3).map(({ name, file, isImplicit }) => (isImplicit ? name : `${name} in ${file}`));
+  const named = [
+    ...new Set(leaders.map(({ name, file, isImplicit }) => (isImplicit ? name : `${name} in ${file}`))),
+  ].slice(0, 3);
   const why = declared ? `which the policy's set "${declared}" ties to it` : 'whose members it shares';
   return {
     file: place.file,
