@@ -6,6 +6,8 @@ import { type ChangedFile, type TestSelection, wholeSuite } from './types.js';
 /** A plan is made while someone waits, so it traces through little source and takes loaders beyond it. */
 const MAX_BYTES_FOR_PLAN = 128 * 2 ** 10;
 
+const UNKNOWN_TESTS = 'tg does not know its test files';
+
 const MANUAL = /^[^/]+$|(^|\/)docs?\/|(^|\/)README[^/]*$/i;
 
 /** The tests that a change may break, each with its reason. Where tg cannot tell, that is all of them. */
@@ -22,8 +24,12 @@ export async function selectTests(
   if (suites.length === 0 || relevant.length === 0) return everything('no code changed');
 
   const programs = suites.flatMap((suite) => programsOf(index, suite, relevant));
+  if (programs.length === 0) return everything(UNKNOWN_TESTS);
   const isPlan = relevant.every(({ code }) => !code);
   const reach = await Reach.of(index, programs, isPlan ? MAX_BYTES_FOR_PLAN : Infinity);
+  const opaque = reach.opaque();
+  if (opaque.size === programs.length)
+    return everything(`every test may load any file: ${programs[0]?.entry} ${opaque.get(0)}`);
   const found: Reasons[] = [];
   for (const file of relevant) {
     const reasons = await reasonsFor(reach, file);
@@ -35,7 +41,7 @@ export async function selectTests(
 
   return suites.flatMap((suite) => {
     const own = [...programs.entries()].filter(([, program]) => program.suite === suite);
-    if (own.length === 0) return wholeSuite(suite, 'tg does not know its test files');
+    if (own.length === 0) return wholeSuite(suite, UNKNOWN_TESTS);
     if (relevant.some(({ path }) => suite.inlineTests?.mayBeIn(path)))
       return wholeSuite(suite, 'its tests are also inside product files');
     const reasons = new Map<string, string>();
@@ -66,10 +72,10 @@ async function reasonsFor(reach: Reach, file: ChangedFile): Promise<Reasons> {
   const { path, code } = file;
   const traced = code && 'symbols' in code && !code.changesLoading ? code.symbols.map(({ symbol }) => symbol) : [];
   const names = code ? traced : (file.symbols ?? []);
-  const hasTypes = changesTypes(file);
-  const running = names.length > 0 && !hasTypes ? await reach.running(path, names) : undefined;
+  if (changesTypes(file)) return reach.checking(path);
+  const running = names.length > 0 ? await reach.running(path, names) : undefined;
   // Code that no test is seen to run may be reached by reflection, and must at least load.
-  return running ?? reach.loading(path, hasTypes);
+  return running ?? reach.loading(path);
 }
 
 /** Some runners check types, and so fail a test that never loads the file. */

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import type { CodeIndex } from '../../code-index.js';
+import { selectRows } from '../../store/bulk.js';
 import { imports } from '../../store/schema.js';
 import { DYNAMIC, EXTERNAL, NAMESPACE, UNRESOLVED } from '../../store/targets.js';
 
@@ -15,19 +16,29 @@ export class LoadGraph {
   /** The files that the compiler imports for others, such as a JSX runtime, with those others. */
   readonly implicit = new Map<string, string[]>();
   readonly #loads = new Map<string, string[]>();
-  readonly #types = new Map<string, string[]>();
 
-  static async read(index: CodeIndex): Promise<LoadGraph> {
+  static async read(index: CodeIndex, withTypes: boolean): Promise<LoadGraph> {
     const graph = new LoadGraph();
+    // Nearly all imports are plain, and a row for each would cost more than all the rest.
+    const isPlain = sql`kind IN ('value', 'optional') AND substr(target, 1, 1) <> '/'`;
+    const plain = await index.read((db) =>
+      selectRows<[number, string]>(
+        db,
+        sql`file_id, targets`,
+        sql`FROM (SELECT file_id, group_concat(target, '//') AS targets FROM ${imports} WHERE ${isPlain} GROUP BY file_id)`,
+      ),
+    );
+    // No path holds two slashes in a row, but that of a folder ends in one.
+    for (const [id, targets] of plain) graph.#loads.set(index.file(id)?.path ?? '', targets.split(/\/\/(?!\/)/));
     const rows = await index.rowsByFile<[target: string, kind: string, specifier: string | null]>(
       sql`file_id, target, kind, iif(target IN (${DYNAMIC}, ${UNRESOLVED}), specifier, NULL)`,
-      sql`FROM ${imports} WHERE target <> ${EXTERNAL}`,
+      sql`FROM ${imports} WHERE target <> ${EXTERNAL} AND NOT (${isPlain}) AND (kind <> 'type' OR ${Number(withTypes)})`,
     );
     const standIns = new Map<string, string[] | undefined>();
     const guarded = new Map<string, string[]>();
     for (const [path, target, kind, specifier] of rows) {
       if (specifier === null) {
-        append(kind === 'type' ? graph.#types : graph.#loads, path, target);
+        append(graph.#loads, path, target);
         if (kind !== 'part') continue;
         const isShared = index.languages.forPath(path)?.canSee?.('', path) ?? true;
         append(isShared ? graph.#loads : guarded, target, path);
@@ -63,15 +74,14 @@ export class LoadGraph {
   }
 
   /** The programs that load each file, given those that start with some. */
-  spread(starts: ReadonlyMap<string, Programs>, withTypes = false): Map<string, Programs> {
+  spread(starts: ReadonlyMap<string, Programs>): Map<string, Programs> {
     const loaded = new Map(starts);
     // A set visits what is added to it during the loop, so it serves as a queue without repeats.
     const pending = new Set(starts.keys());
     for (const path of pending) {
       pending.delete(path);
       const programs = loaded.get(path) ?? 0n;
-      const targets = this.#loads.get(path) ?? [];
-      for (const target of withTypes ? [...targets, ...(this.#types.get(path) ?? [])] : targets) {
+      for (const target of this.#loads.get(path) ?? []) {
         const before = loaded.get(target) ?? 0n;
         const after = before | programs;
         if (after === before) continue;

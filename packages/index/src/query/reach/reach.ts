@@ -30,9 +30,10 @@ export class Reach {
   readonly #slice: Slice;
   readonly #starts = new Map<string, Programs>();
   readonly #running: Map<string, Programs>;
+  #checked: Promise<Map<string, Programs>> | undefined;
 
   static async of(index: CodeIndex, programs: readonly Program[], maxBytes = Infinity): Promise<Reach> {
-    return new Reach(index, programs, await LoadGraph.read(index), maxBytes);
+    return new Reach(index, programs, await LoadGraph.read(index, false), maxBytes);
   }
 
   private constructor(index: CodeIndex, programs: readonly Program[], graph: LoadGraph, maxBytes: number) {
@@ -67,13 +68,29 @@ export class Reach {
     this.#slice = new Slice(index, this.#setting);
   }
 
-  /** With `asTypes`, also the programs that only a type checker leads to the file. */
-  loading(path: string, asTypes = false): Reasons {
-    const { graph, loaded } = this.#setting;
-    return new Map([
-      ...this.#each(asTypes ? graph.spread(this.#starts, true).get(path) : 0n, `uses types from ${path}`),
-      ...this.#each(loaded.get(path), `loads ${path}`),
-    ]);
+  loading(path: string): Reasons {
+    return new Map(this.#each(this.#setting.loaded.get(path), `loads ${path}`));
+  }
+
+  /** Also the programs that only a type checker leads to the file. */
+  async checking(path: string): Promise<Reasons> {
+    const checked = await (this.#checked ??= LoadGraph.read(this.#index, true).then((graph) =>
+      graph.spread(this.#starts),
+    ));
+    return new Map([...this.#each(checked.get(path), `uses types from ${path}`), ...this.loading(path)]);
+  }
+
+  /** The programs that load a file whose imports are not all known. */
+  opaque(): Reasons {
+    const { graph } = this.#setting;
+    let open: Programs = -1n;
+    return new Map(
+      [...graph.opaque].flatMap(([path, why]) => {
+        const fresh = (this.#running.get(path) ?? 0n) & open;
+        open &= ~fresh;
+        return this.#each(fresh, `runs ${path}, which ${why}`);
+      }),
+    );
   }
 
   /** Undefined when one of `names` is not defined there, or is run by no program. */
@@ -99,7 +116,7 @@ export class Reach {
     return new Map([
       ...(await this.#detached()),
       ...this.#explain(starters, (steps) => `can start other programs from ${steps}`),
-      ...[...graph.opaque].flatMap(([path, why]) => this.#each(this.#running.get(path), `runs ${path}, which ${why}`)),
+      ...this.opaque(),
     ]);
   }
 
