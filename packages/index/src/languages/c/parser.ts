@@ -47,7 +47,7 @@ export async function parserFor(wasm: 'c' | 'cpp', rules: ExtractionRules): Prom
       const { lexemes, split } = prepare(source);
       return statementsOf(source, lexemes, split);
     },
-    syntax: (source) => parseFile(parse, source, wasm === 'c').root,
+    syntax: (source) => parseFile(parse, source, prepare(source), wasm === 'c').root,
   };
 }
 
