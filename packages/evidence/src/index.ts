@@ -39,4 +39,4 @@ export type { SandboxLayout } from './sandbox/layout.js';
 export { probeSandbox, type SandboxProbe } from './sandbox/probe.js';
 export { runSandboxed } from './sandbox/run.js';
 export { gitTreeId } from './subject/git-tree.js';
-export { type TreeSubject, treeSubject } from './subject/tree-subject.js';
+export { MANIFEST_HEADER, type TreeSubject, treeSubject } from './subject/tree-subject.js';

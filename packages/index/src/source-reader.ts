@@ -1,10 +1,9 @@
 import { decodeSource } from '@tg/core';
 import { extractFacts, MAX_SOURCE_BYTES } from './build/analyse.js';
-import type { Outline, Statement } from './languages/facts.js';
+import type { FileFacts, Statement } from './languages/facts.js';
 import type { Languages } from './languages/registry.js';
 
-export interface ParsedSource {
-  outline: Outline;
+export interface ParsedSource extends FileFacts {
   /** Empty when the outline has a syntax error without a fingerprint. */
   statements: Statement[];
 }
@@ -18,9 +17,10 @@ export async function parseSource(
   const language = languages.forPath(path);
   if (!language || bytes.length > MAX_SOURCE_BYTES) return undefined;
   const source = decodeSource(bytes);
-  const { outline } = await extractFacts(source, path, language, languages);
+  const { outline, uses } = await extractFacts(source, path, language, languages);
   return {
     outline,
+    uses,
     statements:
       outline.syntaxError && !outline.syntaxError.fingerprint
         ? []

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { compareText, entryOf, readInBatches, type Tree } from '@tg/core';
 import { gitTreeId, type ObjectFormat } from './git-tree.js';
 
+export const MANIFEST_HEADER = 'tg-tree-manifest 1\n';
+
 export interface TreeSubject {
   subject: { name: string; digest: { gitTree: string; sha256: string } };
   /** The text whose hash is `digest.sha256`: the blob to give cosign. */
@@ -21,7 +23,7 @@ export async function treeSubject(tree: Tree, objectFormat: ObjectFormat): Promi
     const { kind, hash } = entryOf(tree.files, path);
     return `${kind} ${kind === 'submodule' ? hash : hashes.get(path)} ${quote(path)}\n`;
   });
-  const manifest = `tg-tree-manifest 1\n${lines.join('')}`;
+  const manifest = MANIFEST_HEADER + lines.join('');
   return { subject: { name: 'tree', digest: { gitTree, sha256: hashContent(manifest) } }, manifest };
 }
 

@@ -1,5 +1,7 @@
 import { decodeText } from '@tg/core';
 import { type Languages, type ParsedSource, parseSource, shortName, type SyntaxNode } from '@tg/index';
+import { rebindings } from './bindings.js';
+import { onlyGrew } from './growth.js';
 import { changesLoading } from './loading.js';
 import { NO_UNITS, type StatementUnit, type SymbolUnit, type Units, unitsOf } from './units.js';
 
@@ -25,6 +27,10 @@ export interface SourceDiff {
   changesLoading: boolean;
   /** True when all old code outside imports is still there, in order. */
   onlyAdds: boolean;
+  /** True when, besides, nothing that was added gets in its way, and its names mean what they did. */
+  keepsOldCode: boolean;
+  /** The symbols whose tokens are the same, but in which a name now stands for something else. */
+  rebound: string[];
   /** The tokens of each import statement that is gone, or that lost some of them. */
   lostImports: string[][];
   before: Units;
@@ -56,8 +62,12 @@ export async function diffSource(
   const [before, after] = [oldBytes ? unitsOf(old) : NO_UNITS, unitsOf(current)];
   const kept = importsOf(current);
   const symbols = changedSymbols(before, after);
+  const rebound = rebindings(old, current);
+  const changed = new Set(symbols.flatMap(({ symbol, renamed_to }) => [symbol, renamed_to]));
   return {
     symbols,
+    keepsOldCode: !rebound.losesSome && onlyGrew(old, current),
+    rebound: rebound.symbols.filter((name) => !changed.has(name)),
     statements: [...without(before.statements, after.statements), ...without(after.statements, before.statements)],
     changesCode: !isEqual(tokensOf(old, true), tokensOf(current, true)),
     changesLoading: changesLoading(

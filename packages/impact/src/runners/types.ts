@@ -21,6 +21,8 @@ export interface TestSuite {
   configFiles: string[];
   /** Also true for a file that would configure or hijack the runner if it were created. */
   isConfig(path: string): boolean;
+  /** True when the runner needs no cache folder in node_modules, which a sandbox can then mount in one piece. */
+  needsNoCache?: boolean;
   /** The command that a person would type in `cwd`. `files` are relative to `cwd` and safe as arguments. */
   describe(files: string[] | undefined, repository: Repository): string[];
   /** Throws a `RunnerError` coded `runner_missing` when the runner is not installed. */

@@ -4,6 +4,7 @@ import {
   commitTree,
   decodeText,
   findCommit,
+  gitRecords,
   type IgnoreRules,
   isRegularFile,
   mergeBase,
@@ -13,6 +14,7 @@ import {
   resolveCommit,
   type Tree,
 } from '@tg/core';
+import { TicketError } from '../errors.js';
 import { withoutTickets } from './documents.js';
 
 /** What an edit is measured against. */
@@ -39,6 +41,21 @@ export function isShallow({ git }: Repository): boolean {
 
 /** Where HEAD left `ref`. Undefined when the clone's history does not reach that far. */
 export async function forkPoint(repository: Repository, ref: string): Promise<string | undefined> {
+  await refuseAmbiguous(repository, ref);
   const commit = await (isShallow(repository) ? findCommit : resolveCommit)(repository, ref);
   return commit && mergeBase(repository, commit, await resolveCommit(repository, 'HEAD'));
+}
+
+/** Git prefers a tag to a branch of the same name, and whoever can push can make a tag called `origin/main`. */
+async function refuseAmbiguous(repository: Repository, ref: string): Promise<void> {
+  const name = ref.replace(/[~^].*/s, '');
+  const candidates = ['refs', 'refs/tags', 'refs/heads', 'refs/remotes'].map((folder) => `${folder}/${name}`);
+  const listed = name.includes('\0')
+    ? []
+    : await gitRecords(repository, ['for-each-ref', '--format=%(refname)', ...candidates]);
+  const meanings = listed.filter((each) => candidates.includes(each));
+  if (meanings.length < 2) return;
+  throw new TicketError('invalid_input', `"${name}" is ambiguous: it names ${meanings.join(' and ')}.`, {
+    hint: 'Give the full name of the one that you mean.',
+  });
 }

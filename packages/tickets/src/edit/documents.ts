@@ -1,4 +1,6 @@
 import { decodeText, isRegularFile, readOne, type Tree } from '@tg/core';
+import { MANIFEST_HEADER } from '@tg/evidence';
+import { isCode } from '@tg/index';
 import { isCarriedPath, MAX_TICKET_BYTES } from '../ticket/files.js';
 import { ticketSchema } from '../ticket/schema.js';
 
@@ -27,8 +29,15 @@ async function jsonAt(tree: Tree, path: string, maxBytes: number): Promise<objec
   }
 }
 
-/** True for a JSON file that tg wrote. */
+async function isTreeManifest(tree: Tree, path: string): Promise<boolean> {
+  const entry = tree.files.get(path);
+  if (isCode(path) || entry?.kind !== 'file' || entry.size > MAX_DOCUMENT_BYTES) return false;
+  return (await readOne(tree, path)).toString('latin1', 0, MANIFEST_HEADER.length) === MANIFEST_HEADER;
+}
+
+/** True for a file that tg wrote. */
 export async function isOwnDocument(tree: Tree, path: string): Promise<boolean> {
+  if (await isTreeManifest(tree, path)) return true;
   const json = path.endsWith('.json') ? await jsonAt(tree, path, MAX_DOCUMENT_BYTES) : undefined;
   if (!json) return false;
   const error = 'error' in json && Object.keys(json.error ?? {});

@@ -1,6 +1,6 @@
 import { decodeSource, diffTrees, type FileChange, isRegularFile, readOne, type Tree } from '@tg/core';
 import { diffSource, type Enrolments, isSubsequence, type SourceDiff, type Unparsed } from '@tg/impact';
-import { type CodeIndex, importedBy } from '@tg/index';
+import { categoryOf, type CodeIndex, importedBy, importSites } from '@tg/index';
 import type { Checks } from './checks.js';
 import { type Role, roleOf } from './roles.js';
 
@@ -18,6 +18,8 @@ export interface FileEdit extends FileChange {
   rewritesInlineTests: boolean;
   /** The files that it imports now. */
   imports: string[];
+  /** For a new file, an untouched one of the product that now imports it in place of something else. */
+  capturedBy: string | undefined;
   /** The registrations in it that changes elsewhere call for. */
   enrolments?: Enrolments | undefined;
 }
@@ -28,7 +30,8 @@ const MAX_READ_BYTES = 32 * 2 ** 20;
 export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks): Promise<FileEdit[]> {
   const head = index.snapshot;
   const edits: FileEdit[] = [];
-  for (const change of await changesBetween(base, head)) {
+  const changes = await changesBetween(base, head);
+  for (const change of changes) {
     const { path } = change;
     const isPointer = !isRegularFile(head.files.get(path) ?? base.files.get(path));
     const isReadable = [base, head].every(({ files }) => (files.get(path)?.size ?? 0) <= MAX_READ_BYTES);
@@ -48,9 +51,10 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
       onlyAdds:
         change.status === 'added' ||
         (change.status === 'modified' &&
-          ('unparsed' in code ? isReadable && keepsLines(oldText, newText) : code.onlyAdds)),
+          ('unparsed' in code ? isReadable && keepsLines(oldText, newText) : code.keepsOldCode)),
       rewritesInlineTests: role === 'product' && (await inlineTests?.areRewritten(path, base, head)) === true,
       imports: [...(await importedBy(index, [path]))],
+      capturedBy: change.status === 'added' && role === 'product' ? await captiveOf(index, path, changes) : undefined,
     });
   }
   return edits;
@@ -60,6 +64,12 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
 export async function changesBetween(base: Tree, head: Tree): Promise<FileChange[]> {
   const removed = [...base.files].filter(([path, { kind }]) => kind === 'submodule' && !head.files.has(path));
   return [...(await diffTrees(base, head)), ...removed.map(([path]): FileChange => ({ path, status: 'deleted' }))];
+}
+
+async function captiveOf(index: CodeIndex, path: string, changes: readonly FileChange[]): Promise<string | undefined> {
+  const isUntouched = (file: string) =>
+    categoryOf(file) === 'source' && !changes.some((change) => change.path === file);
+  return (await importSites(index, path)).map(({ file }) => file).find(isUntouched);
 }
 
 function contentAt(tree: Tree, path: string): Promise<Buffer> | undefined {

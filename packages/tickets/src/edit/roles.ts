@@ -19,6 +19,8 @@ const CONFIG_NAMES = new RegExp(
 );
 const CONFIG_FOLDERS =
   /^\.(tg|ci|circleci|buildkite|gitlab|husky|github\/(workflows|actions))\/|(^|\/)(node_modules|site-packages)\//;
+/** What tests lean on, wherever it lies. */
+const TEST_SUPPORT = /(^|\/)_*(test(ing)?[-_.]?(utils?|helpers?|support|setup|data)|fixtures?|mocks?)_*[/.]/i;
 
 export async function roleOf(path: string, { policy, detected }: Checks, index: CodeIndex): Promise<Role> {
   const isConfig =
@@ -28,7 +30,13 @@ export async function roleOf(path: string, { policy, detected }: Checks, index: 
     detected.some((suite) => suite.isConfig(path));
   if (isConfig) return 'config';
   const category = categoryOf(path);
-  const isTest = (file: string) => categoryOf(file) === 'test' || detected.some((suite) => suite.isTest(file));
+  const isCollected = (file: string) => detected.some((suite) => suite.isTest(file));
+  const isTest = (file: string) => categoryOf(file) === 'test' || TEST_SUPPORT.test(file) || isCollected(file);
+  // One line added to a script that runs the checks can end it early.
+  const isScript =
+    (category === 'test' && /\.(ba)?sh$/.test(path)) ||
+    policy.validate.some((line) => scriptsOf(declaredSuite(line).describe(undefined, index.repository)).includes(path));
+  if (isScript && !isCollected(path)) return 'config';
   if (isTest(path)) {
     // A library may ship a package named `test`. What the product loads is product.
     const loaders = [...(await loadersOf(index, [path]))];
@@ -37,9 +45,8 @@ export async function roleOf(path: string, { policy, detected }: Checks, index: 
     );
     return isShipped ? 'product' : 'test';
   }
-  const required = policy.validate.map((line) => declaredSuite(line).describe(undefined, index.repository));
-  if (required.some((argv) => scriptsOf(argv).includes(path))) return 'config';
-  return category === 'changelog' ? 'changelog' : 'product';
+  // A program can be called `news` too, and deleting a changelog is no entry in it.
+  return category === 'changelog' && index.snapshot.files.get(path)?.kind === 'file' ? 'changelog' : 'product';
 }
 
 /** The words of a command that may be the script it runs: the program, and its first operand. */

@@ -9,6 +9,7 @@ import {
   type Signer,
 } from '@tg/evidence';
 import * as z from 'zod';
+import { isApprovable } from '../verdict/findings.js';
 import type { Finding } from '../verdict/schema.js';
 import type { Trust } from './trust.js';
 
@@ -20,9 +21,6 @@ const approvalSchema = z.object({
   ticket_id: z.string(),
   diff_digest: z.string(),
 });
-
-/** What tg cannot decide and a person can. No approval lifts a FAIL or stands in for a test run. */
-const APPROVABLE = new Set<Finding['code']>(['needs_approval', 'resolution_gap']);
 
 /** Identifies a diff by both sides of every changed file, whatever their line endings. */
 export async function diffDigest(base: Tree, head: Tree, changes: readonly FileChange[]): Promise<string> {
@@ -66,7 +64,7 @@ export function applyApprovals(
   const approvedBy = [...new Set(approvals.flatMap((approval) => approverOf(approval, digest, keys)))].filter(
     (id) => !trust.editorKeyIds.has(id),
   );
-  return { findings: findings.filter(({ code }) => approvedBy.length === 0 || !APPROVABLE.has(code)), approvedBy };
+  return { findings: findings.filter((finding) => approvedBy.length === 0 || !isApprovable(finding)), approvedBy };
 }
 
 function approverOf(approval: Envelope, digest: string, trustedKeys: readonly PublicKey[]): string[] {

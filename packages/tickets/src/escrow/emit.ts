@@ -1,13 +1,14 @@
 import { findCommit, readOne, type Repository, resolveCommit, type Snapshot } from '@tg/core';
 import { digestOf, type Envelope, gitTreeId, type PublicKey, type TreeSubject } from '@tg/evidence';
+import type { TestSuite } from '@tg/impact';
 import { baseAt, forkPoint } from '../edit/base.js';
 import { POLICY_FILE } from '../edit/policy.js';
-import { viewAgainst, viewWorktree } from '../edit/worktree.js';
+import { viewWorktree } from '../edit/worktree.js';
 import { TicketError } from '../errors.js';
 import { claimText } from '../ticket/claim.js';
 import type { Ticket } from '../ticket/schema.js';
 import { decide, type Decision } from '../verdict/decide.js';
-import { baseMissing, noIsolation } from '../verdict/findings.js';
+import { baseMissing, isApprovable, noIsolation } from '../verdict/findings.js';
 import { changesOf } from '../verdict/judge.js';
 import type { Examination } from '../verify/examine.js';
 import type { RunOptions } from '../verify/local-run.js';
@@ -15,7 +16,8 @@ import { diffDigest } from './approval.js';
 import { type EditRecord, openReceipt, type SealOptions, sealReceipt, worktreeSubject } from './receipt.js';
 import { examineAsSigner } from './signer-judge.js';
 import { type Tested, validateAsSigner } from './signer-run.js';
-import { ticketsToJudge } from './signer-tickets.js';
+import { carriedCopy, ticketsToJudge } from './signer-tickets.js';
+import { viewAsSigner, withHiddenFiles } from './signer-view.js';
 import { trustOf } from './trust.js';
 import { weigh } from './weigh.js';
 
@@ -63,22 +65,33 @@ export async function signRun(repository: Repository, run: Envelope, options: Em
     { ...options, agentId: statement.predicate.agent_id, capsule: statement.predicate.capsule },
     {
       tickets: async (edit) =>
-        options.tickets?.length ? ticketsToJudge(repository, options.tickets, edit, undefined) : ran.tickets,
-      async test({ tickets, base }, tree) {
+        options.tickets?.length
+          ? ticketsToJudge(repository, options.tickets, edit, undefined)
+          : ran.tickets.map((ticket) => carriedCopy(repository, ticket.ticket_id) ?? ticket),
+      async test({ tickets, base, selections }, tree) {
         if (statement.subject[0]?.digest['sha256'] !== tree.subject.digest.sha256)
           throw mismatch('it tested another tree than the one checked out here');
         if (ran.base.commit !== base.commit)
           throw mismatch(`its base is ${ran.base.commit}, and the one here is ${base.commit}`);
         if (tickets.map(claimText).join() !== ran.tickets.map(claimText).join())
           throw mismatch('it ran for other tickets');
-        const wasExposed = ran.validation?.isolation === 'none' || (!ran.validation && ran.test_findings.length === 0);
-        const exposure = wasExposed
-          ? [noIsolation('The tests did not run in a sandbox, so they could have written their own results.')]
-          : [];
-        return { validation: ran.validation, test_findings: [...ran.test_findings, ...exposure] };
+        if (ran.test_findings.every(isApprovable) && !selections.every(({ suite }) => ranGreen(suite, ran)))
+          throw mismatch('it reports no fault, but has no green run of every suite that the base asks for');
+        const exposure =
+          ran.validation?.isolation === 'none'
+            ? [noIsolation('The tests did not run in a sandbox, so they could have written their own results.')]
+            : [];
+        // The tests saw the run job's submodules, whatever those here are like.
+        const dirty = ran.findings.filter(({ code }) => code === 'submodule_dirty');
+        return { validation: ran.validation, test_findings: [...ran.test_findings, ...exposure, ...dirty] };
       },
     },
   );
+}
+
+function ranGreen({ runner, cwd }: TestSuite, { validation }: EditRecord): boolean {
+  const runs = validation?.runs.filter((run) => run.stage === 'head' && run.runner === runner && run.cwd === cwd) ?? [];
+  return runs.length > 0 && runs.every((run) => run.outcome === 'exited' && run.failed + run.load_errors === 0);
 }
 
 interface Sources {
@@ -88,13 +101,13 @@ interface Sources {
 
 async function record(repository: Repository, options: EmitOptions, sources: Sources): Promise<Emitted> {
   const { against } = options;
-  const uncached = { ...options, useStatCache: false };
   const headCommit = await resolveCommit(repository, 'HEAD');
   const baseCommit = against === undefined ? headCommit : await forkPoint(repository, against);
   const base = await baseAt(repository, baseCommit ?? headCommit);
-  const head = await viewAgainst(repository, base, uncached);
+  const view = await viewAsSigner(repository, base, options);
+  const tickets = baseCommit === undefined ? [] : await sources.tickets({ baseCommit, head: view });
+  const head = await withHiddenFiles(repository, { base, head: view, tickets }, options);
   const tree = await worktreeSubject(repository, head);
-  const tickets = baseCommit === undefined ? [] : await sources.tickets({ baseCommit, head });
   if (against === undefined) await requireUncommitted(repository, tickets, headCommit);
 
   const examined =

@@ -1,10 +1,20 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findCommit, mergeBase, type Repository, type Snapshot, writeTree } from '@tg/core';
+import {
+  commitTree,
+  findCommit,
+  isSameEntry,
+  mergeBase,
+  type Repository,
+  resolveCommit,
+  type Snapshot,
+  writeTree,
+} from '@tg/core';
 import { blastRadiusFloor } from '@tg/impact';
 import { withIndex } from '@tg/index';
 import type { Base } from '../edit/base.js';
+import { POLICY_FILE } from '../edit/policy.js';
 import { requireComplete } from '../errors.js';
 import type { EditOptions } from '../options.js';
 import { spansOf, type Ticket } from '../ticket/schema.js';
@@ -19,7 +29,7 @@ import { type Examination, examine, type Submission } from '../verify/examine.js
 export async function examineAsSigner(
   repository: Repository,
   submission: Submission,
-  options: EditOptions,
+  options: EditOptions & { against?: string | undefined },
 ): Promise<Examination> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'tg-judge-')));
   try {
@@ -28,6 +38,7 @@ export async function examineAsSigner(
     const tickets = await withBaseFloors({ ...fresh, root: join(scratch, 'base') }, submission, options);
     const examined = await examine(fresh, { ...submission, tickets }, 'signer', options);
     const drift = await Promise.all(tickets.map((ticket) => checkTicketBase(repository, ticket, submission.base)));
+    drift.push(await checkPolicyIsCurrent(repository, submission.base, options.against));
     return { ...examined, findings: [...examined.findings, ...drift.flat(), ...checkWhoChoseTheChecks(examined)] };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -67,6 +78,16 @@ async function checkTicketBase(
   if (taken && commit && (await mergeBase(repository, taken, commit)) === commit) return [];
   const drift = findingOf('drift', `tg ticket renew ${id} --against REF, with the branch that the edit goes into`);
   return [drift(`Ticket ${id} was issued at ${base_sha ?? 'no commit'}, but the edit now sits on ${commit}.`)];
+}
+
+/** The editor chooses where to branch off, and could choose a commit from before the policy or a revoked key. */
+async function checkPolicyIsCurrent(repository: Repository, base: Base, against?: string): Promise<Finding[]> {
+  const tip = against === undefined ? base.commit : await resolveCommit(repository, against);
+  if (tip === null || tip === base.commit) return [];
+  const { files } = await commitTree(repository, tip);
+  if (isSameEntry(files.get(POLICY_FILE), base.files.get(POLICY_FILE))) return [];
+  const drift = findingOf('drift', `Rebase on ${against}, then: tg ticket renew ID --against ${against}`);
+  return [drift(`${POLICY_FILE} has changed on ${against} since the edit branched off.`)];
 }
 
 /** A ticket can add checks. Where the base has none, the editor would be choosing its own. */

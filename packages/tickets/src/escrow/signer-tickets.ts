@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { commitTree, type Repository, type Snapshot } from '@tg/core';
 import { withStore } from '../store/open.js';
-import { isCarriedPath, readTicketFile } from '../ticket/files.js';
+import { carriedFile, isCarriedPath, readTicketFile } from '../ticket/files.js';
 import { chooseTickets } from '../ticket/records.js';
 import type { Ticket } from '../ticket/schema.js';
 
@@ -16,6 +16,12 @@ export async function ticketsToJudge(
   if (carried.length > 0) return carried;
   const records = await withStore(repository, (store) => chooseTickets(store, repository, references, agentId));
   return records.map(({ ticket }) => ticket);
+}
+
+/** The ticket as this checkout carries it, which is what a reviewer reads. */
+export function carriedCopy(repository: Repository, id: string): Ticket | undefined {
+  const file = carriedFile(repository, id);
+  return file === undefined ? undefined : readTicketFile(file);
 }
 
 async function newlyCarried(repository: Repository, baseCommit: string, head: Snapshot): Promise<Ticket[]> {

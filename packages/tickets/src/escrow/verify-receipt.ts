@@ -2,14 +2,15 @@ import { findCommit, type Repository, type Store } from '@tg/core';
 import type { Envelope } from '@tg/evidence';
 import { baseAt, forkPoint } from '../edit/base.js';
 import { dirtySubmodules } from '../edit/submodules.js';
-import { viewAgainst } from '../edit/worktree.js';
 import { claimText } from '../ticket/claim.js';
 import { storedTickets, type TicketRecord } from '../ticket/records.js';
 import { decide } from '../verdict/decide.js';
 import { baseMissing, dirtySubmodule, findingOf } from '../verdict/findings.js';
 import type { Finding, Verdict } from '../verdict/schema.js';
 import type { Outcome, VerifyOptions } from '../verify/verify.js';
-import { worktreeSubject } from './receipt.js';
+import { openReceipt, worktreeSubject } from './receipt.js';
+import { carriedCopy } from './signer-tickets.js';
+import { viewAsSigner, withHiddenFiles } from './signer-view.js';
 import { trustOf } from './trust.js';
 import { appraise } from './weigh.js';
 
@@ -24,7 +25,9 @@ export async function verifyByReceipt(
   options: VerifyOptions,
 ): Promise<Outcome> {
   const named = records.map(({ ticket }) => ticket);
-  const known = [...named, ...(await storedTickets(store, { status: 'open' })).map(({ ticket }) => ticket)];
+  const signedFor = openReceipt(receipt, options.trustedKeys).statement?.predicate.edit?.tickets ?? [];
+  const carried = signedFor.flatMap(({ ticket_id }) => carriedCopy(repository, ticket_id) ?? []);
+  const known = [...named, ...carried, ...(await storedTickets(store, { status: 'open' })).map(({ ticket }) => ticket)];
   const { verdict, record } = appraise(
     receipt,
     trustOf(repository, known, options.trustedKeys),
@@ -47,7 +50,9 @@ export async function verifyByReceipt(
   const baseCommit = await findCommit(repository, record.base.commit);
   if (baseCommit === undefined)
     return instead([baseMissing(`This clone lacks the receipt's base ${record.base.commit}.`)], 'UNKNOWN');
-  const head = await viewAgainst(repository, await baseAt(repository, baseCommit), { ...options, useStatCache: false });
+  const base = await baseAt(repository, baseCommit);
+  const view = await viewAsSigner(repository, base, options);
+  const head = await withHiddenFiles(repository, { base, head: view, tickets: record.tickets }, options);
   const claims = new Set(record.tickets.map(claimText));
   const mismatches = [
     (await worktreeSubject(repository, head)).subject.digest.sha256 !== record.sha256 &&
@@ -55,14 +60,14 @@ export async function verifyByReceipt(
     options.against !== undefined &&
       (await forkPoint(repository, options.against)) !== baseCommit &&
       `The receipt's base is not where HEAD left ${options.against}.`,
-    ...named.map(
+    ...[...named, ...carried].map(
       (ticket) =>
         !claims.has(claimText(ticket)) && `The receipt is not for ticket ${ticket.ticket_id} as it stands now.`,
     ),
   ].filter((message) => typeof message === 'string');
   if (mismatches.length > 0)
     return instead(
-      mismatches.map((message) => stale(message)),
+      [...new Set(mismatches)].map((message) => stale(message)),
       'STALE',
     );
 

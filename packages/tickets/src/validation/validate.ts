@@ -5,7 +5,7 @@ import type { Checks } from '../edit/checks.js';
 import type { FileEdit } from '../edit/observe.js';
 import type { EditOptions } from '../options.js';
 import type { Ticket } from '../ticket/schema.js';
-import { findingOf } from '../verdict/findings.js';
+import { findingOf, isApprovable } from '../verdict/findings.js';
 import { isGone } from '../verdict/primary.js';
 import type { Finding, RunSummary, Validation } from '../verdict/schema.js';
 import { checkRuns, keyOf, noRunner, outcomes } from '../verdict/test-results.js';
@@ -96,7 +96,12 @@ export async function validate(plan: ValidationPlan, options: EditOptions): Prom
     // When the edit's own run was cut short, the others can show nothing.
     const isCut = headRun.outcome !== 'exited';
     const baseRun = isCut ? headRun : await run('base', base, selection);
-    const baseTests = underBaseTests && !isCut ? await run('base_tests', underBaseTests, selection) : undefined;
+    const baseTests =
+      underBaseTests && !isCut
+        ? await withSecondChance(headRun, (files = selection.files) =>
+            run('base_tests', underBaseTests, { ...selection, files }),
+          )
+        : undefined;
     findings.push(...checkRuns({ base: baseRun, baseTests, head: headRun }, context));
 
     const known = new Set(baseRun.tests.map(keyOf));
@@ -120,7 +125,21 @@ export async function validate(plan: ValidationPlan, options: EditOptions): Prom
         .map((test) => ({ file: test.file, name: test.name, fails_on_base: onBase(test) === 'failed' })),
     );
   }
-  return { validation, findings: findings.length > 0 ? findings : checkSomethingRan(validation, selections) };
+  if (findings.every(isApprovable)) findings.push(...checkSomethingRan(validation, selections));
+  return { validation, findings };
+}
+
+/** A test that passed on the edit and fails under the base's tests may only be flaky, so its file is run once more. */
+async function withSecondChance(head: SuiteRun, run: (files?: string[]) => Promise<SuiteRun>): Promise<SuiteRun> {
+  const first = await run();
+  const atHead = outcomes(head);
+  const doubtful = first.tests.filter(
+    (test) => test.status === 'failed' && test.file !== '' && atHead(test) === 'passed',
+  );
+  if (doubtful.length === 0) return first;
+  const again = outcomes(await run([...new Set(doubtful.map(({ file }) => file))]));
+  const cleared = new Set(doubtful.filter((test) => again(test) === 'passed'));
+  return { ...first, tests: first.tests.map((test) => (cleared.has(test) ? { ...test, status: 'passed' } : test)) };
 }
 
 function checkSomethingRan({ runs }: Validation, selections: readonly TestSelection[]): Finding[] {

@@ -18,7 +18,7 @@ export interface WorkbenchSetup {
   limits: CommandLimits;
 }
 
-const DEPENDENCIES = /(^|\/)(node_modules|vendor|\.pnp\.[\w.]+|\.yarn(\/(cache|unplugged))?|[^/]+\.egg-info)$/;
+const DEPENDENCIES = /(^|\/)(node_modules(\/.+)?|vendor|\.pnp\.[\w.]+|\.yarn(\/(cache|unplugged))?|[^/]+\.egg-info)$/;
 const CACHES = /(^|\/)(__pycache__|\.\w+_cache|\.hypothesis|\.coverage|coverage|\.nyc_output|\.?te?mp|logs?)$|\.pyc$/;
 
 /** The ignored paths that a signer's tests see: installed dependencies, and what the policy names. */
@@ -68,6 +68,7 @@ export async function sandboxWorkbench(
             tree: { source, mountAt: root },
             readOnly: [...new Set([...shared, ...readOnly])],
             writable,
+            scratch: suite.needsNoCache ? [] : undefined,
             secrets,
           });
         return runSuite(suite, { repository, directory: root, tree, files, limits, execute });

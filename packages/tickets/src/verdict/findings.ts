@@ -15,6 +15,11 @@ export function needsApproval(ticketId: string) {
   return findingOf('needs_approval', `Undo that change, or have a reviewer run: tg ticket approve ${ticketId}`);
 }
 
+/** What tg cannot decide and a person can. No approval lifts a FAIL or stands in for a test run. */
+export function isApprovable({ code }: Finding): boolean {
+  return code === 'needs_approval' || code === 'resolution_gap';
+}
+
 export const baseMissing = findingOf('base_missing', 'Fetch the history (git fetch --unshallow) and try again.');
 
 export const noIsolation = findingOf(

@@ -58,7 +58,10 @@ function checkApproval(
   if (isPointer) return [finding(`${path} is a link or a submodule, whose content tg cannot judge.`, path)];
   if (role === 'test' ? !onlyAdds : rewritesInlineTests)
     return [
-      finding(`Existing test code in ${path} was ${status === 'deleted' ? status : 'rewritten or removed'}.`, path),
+      finding(
+        `Existing test code in ${path} was ${status === 'deleted' ? status : 'rewritten, removed or bypassed'}.`,
+        path,
+      ),
     ];
   return [];
 }

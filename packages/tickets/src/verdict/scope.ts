@@ -1,6 +1,6 @@
 import { isWithin } from '@tg/core';
 import { type Cause, type Dependent, isSubsequence, mentions, type SourceDiff, type Units } from '@tg/impact';
-import { shortName } from '@tg/index';
+import { categoryOf, shortName } from '@tg/index';
 import type { FileEdit } from '../edit/observe.js';
 import { spansOf, type Ticket } from '../ticket/schema.js';
 import { findingOf } from './findings.js';
@@ -85,19 +85,34 @@ function straysOf(scope: Scope, edits: readonly FileEdit[], id: string | undefin
     `Make the file parse, or declare all of it: tg ticket amend ${id} --allow PATH`,
   );
 
-  const isFree = ({ path, role }: FileEdit) =>
-    role !== 'product' || scope.paths.some((allowed) => isWithin(allowed, path));
-  const newlyImported = importedNewFiles(edits, (edit) => isFree(edit) || scope.files.has(edit.path));
+  const redirected = findingOf(
+    'needs_approval',
+    `Undo that, declare it (tg ticket amend ${id} --allow PATH), or have a reviewer run: tg ticket approve ${id}`,
+  );
+
+  const isAllowed = ({ path }: FileEdit) => scope.paths.some((allowed) => isWithin(allowed, path));
+  const isFree = (edit: FileEdit) => edit.role !== 'product' || isAllowed(edit);
+  const newlyImported = importedNewFiles(edits, (edit) => isAllowed(edit) || scope.files.has(edit.path));
+  // Any test may be added, so one that imports a new module of the product does not make that part of the task.
+  for (const path of importedNewFiles(edits, isFree)) if (categoryOf(path) !== 'source') newlyImported.add(path);
   return edits.flatMap((edit) => {
-    const { path, status, code } = edit;
-    if (isFree(edit) || newlyImported.has(path)) return [];
+    const { path, status, code, capturedBy } = edit;
+    if (isFree(edit)) return [];
+    if (newlyImported.has(path))
+      return capturedBy ? redirected(`The new ${path} takes the place of what ${capturedBy} imported.`, path) : [];
     if (!scope.files.has(path)) return strayFile(`${path} was ${status}, and no ticket declares it.`, path);
     if ('unparsed' in code)
       return edit.changesText ? gap(`tg cannot tell what changed in ${path}: ${code.unparsed}.`, path) : [];
+    const isStray = strayTest(scope, path, code);
     return [
-      ...straySymbols(scope, path, code).map(({ symbol, line }) =>
-        straySymbol(`${symbol} changed, and has nothing to do with the ticket.`, path, line),
-      ),
+      ...code.symbols
+        .filter(({ symbol, change }) => change !== 'added' && isStray(symbol))
+        .map(({ symbol, line }) =>
+          straySymbol(`${symbol} changed, and has nothing to do with the ticket.`, path, line),
+        ),
+      ...code.rebound
+        .filter(isStray)
+        .map((symbol) => redirected(`A name in ${symbol} now stands for another import or definition.`, path)),
       ...strayStatements(scope, code)
         .slice(-1)
         .map(({ line }) =>
@@ -121,13 +136,12 @@ function importedNewFiles(edits: readonly FileEdit[], isInScope: (edit: FileEdit
   return reached;
 }
 
-function straySymbols(scope: Scope, path: string, { symbols, before }: SourceDiff) {
+/** Tells whether a symbol of this file has nothing to do with the tickets. */
+function strayTest(scope: Scope, path: string, { before }: SourceDiff): (symbol: string) => boolean {
   const declared = scope.declared.filter(({ file }) => file === path).map(({ symbol }) => symbol);
   const owned = withPrivateHelpers(declared, before);
   const isDependent = (name: string) => scope.dependents.some(({ file, symbol }) => file === path && symbol === name);
-  return symbols.filter(
-    ({ symbol, change }) => change !== 'added' && !isDependent(symbol) && !owned.some((name) => isPartOf(symbol, name)),
-  );
+  return (symbol) => !isDependent(symbol) && !owned.some((name) => isPartOf(symbol, name));
 }
 
 /** `declared`, and the private symbols that at the base nothing else in the file used. */

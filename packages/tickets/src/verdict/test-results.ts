@@ -1,5 +1,5 @@
 import type { SuiteRun, TestResult } from '@tg/impact';
-import { findingOf, needsApproval } from './findings.js';
+import { findingOf, isApprovable, needsApproval } from './findings.js';
 import type { Finding } from './schema.js';
 
 /** The runs of one suite. `baseTests` is absent when the edit leaves tests and configuration alone. */
@@ -44,12 +44,12 @@ export function checkRuns(runs: SuiteRuns, context: TestContext): Finding[] {
     ];
   }
   const findings = [...checkLoadErrors(runs, context), ...checkTests(runs, context)];
-  if (findings.length === 0 && head.exit_code !== 0 && head.tests.length > 0) {
-    return [
+  if (findings.every(isApprovable) && head.exit_code !== 0 && head.tests.length > 0) {
+    findings.push(
       (base.exit_code === 0 ? failed : alreadyRed)(
         `${head.runner} ended with ${head.exit_code ?? 'a signal'}: ${lastLine(head)}`,
       ),
-    ];
+    );
   }
   return capped(findings);
 }

@@ -49,6 +49,7 @@ async function suiteOf(tree: Tree, project: NodeProject, found: string | undefin
       : [...(await packageCommand(tree, cwd)), 'jest'];
   return {
     runner: 'jest',
+    needsNoCache: true,
     cwd,
     isConfig,
     configFiles: [...tree.files.keys()].filter(isConfig).toSorted(),

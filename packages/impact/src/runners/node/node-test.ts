@@ -72,6 +72,7 @@ async function suiteOf(tree: Tree, cwd: string, command: ScriptCommand): Promise
   };
   return {
     runner: 'node-test',
+    needsNoCache: true,
     cwd,
     ...(await nodeConfig(tree, cwd, { setup: valuesOf(PRELOADS).filter((module) => module.includes('.')) })),
     isTest(path) {

@@ -17,6 +17,8 @@ const VALUED = /^(-c|--config|-r|--root|--dir|--project|--environment|--pool|--m
 const SWITCHES = /^--(globals|dom|no-isolate|no-file-parallelism|no-threads)$/;
 // Coverage, type checks and dependency optimising have an `include` too, which names source files.
 const OTHER_INCLUDES = /\b(coverage|typecheck|optimizeDeps|deps|benchmark|css)\s*:\s*\{(?:[^{}]|\{[^{}]*\})*\}/g;
+// With these, Vite writes to node_modules/.vite.
+const PREBUNDLES = /\b(optimizer|optimizeDeps|browser)\s*:/;
 
 export const vitest: RunnerPlugin = {
   name: 'vitest',
@@ -33,10 +35,12 @@ async function suiteOf(tree: Tree, project: NodeProject): Promise<TestSuite> {
   const configs = script.valuesOf(/^(-c|--config)$/);
   const config = await nodeConfig(tree, cwd, { names: ANY_CONFIG, configs });
   const own = config.configFiles.filter((path) => ANY_CONFIG.test(nameOf(path)));
-  const isIncluded = await includeMatcher(tree, [...own, ...configs.map((path) => childOf(cwd, path))]);
+  const texts = await readTexts(tree, [...own, ...configs.map((path) => childOf(cwd, path))]);
+  const isIncluded = includeMatcher(texts);
   const exec = await packageCommand(tree, cwd);
   return {
     runner: 'vitest',
+    needsNoCache: ![...texts.values()].some((text) => PREBUNDLES.test(text)),
     cwd,
     ...config,
     isTest(path) {
@@ -57,8 +61,8 @@ async function suiteOf(tree: Tree, project: NodeProject): Promise<TestSuite> {
 }
 
 /** Matches the literal `test.include` patterns, which can name tests that the default pattern misses. */
-async function includeMatcher(tree: Tree, configs: string[]): Promise<(path: string) => boolean> {
-  const matchers = [...(await readTexts(tree, configs))].map(([config, text]) => {
+function includeMatcher(configs: Map<string, string>): (path: string) => boolean {
+  const matchers = [...configs].map(([config, text]) => {
     const settings = text.slice(text.search(/\btest\s*:/)).replace(OTHER_INCLUDES, '');
     const patterns = captures(settings, /\binclude\s*:\s*\[((?:[^[\]]|\[[^[\]]*\])*)\]/g).flatMap(literalsOf);
     const matches = globMatcher(patterns.filter((pattern) => !pattern.startsWith('!')));

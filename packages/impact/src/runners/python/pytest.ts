@@ -45,6 +45,7 @@ async function suiteOf(tree: Tree, cwd: string, texts: Map<string, string>): Pro
   const usesUv = [cwd, ...ancestorsOf(cwd)].some((folder) => tree.files.has(childOf(folder, 'uv.lock')));
   return {
     runner: 'pytest',
+    needsNoCache: true,
     cwd,
     isConfig,
     configFiles: paths.filter(isConfig).toSorted(),
