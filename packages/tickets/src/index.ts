@@ -40,3 +40,4 @@ export {
   verdictSchema,
 } from './verdict/schema.js';
 export { verifyEdit, type VerifyOptions } from './verify/verify.js';
+export { OUTCOME_LABELS, STAGE_LABELS } from './verdict/labels.js';

@@ -1,4 +1,5 @@
 import type { OperationResult } from '@tg/agent';
+import { OUTCOME_LABELS, STAGE_LABELS } from '@tg/tickets';
 import { columns, count, location, section } from './layout.js';
 import { someOf } from './plan.js';
 import { type Line, type Span, style } from './spans.js';
@@ -6,14 +7,6 @@ import { type Line, type Span, style } from './spans.js';
 type Verdict = OperationResult<'verify-edit'>;
 type Observed = Pick<Verdict, 'violations' | 'unverified_reasons' | 'changes' | 'validation'>;
 type Validation = NonNullable<Verdict['validation']>;
-
-const STAGES = {
-  head: 'the edit',
-  base: 'the base',
-  base_tests: "the edit, base's tests",
-  new_tests: 'the base, new tests',
-};
-const OUTCOMES = { timeout: 'ran out of time', output_limit: 'printed too much', not_started: 'did not start' };
 
 export function changeSection(changes: Verdict['changes']): Line[] {
   const rows = changes.map(({ file, status, role, symbols }) => [
@@ -25,7 +18,7 @@ export function changeSection(changes: Verdict['changes']): Line[] {
 }
 
 function resultOf({ outcome, passed, failed, skipped, load_errors, exit_code }: Validation['runs'][number]): Span {
-  if (outcome !== 'exited') return style.warn(OUTCOMES[outcome]);
+  if (outcome !== 'exited') return style.warn(OUTCOME_LABELS[outcome]);
   if (passed + failed + skipped + load_errors === 0) return `no results, exit ${exit_code ?? 'by signal'}`;
   return [
     `${passed} passed`,
@@ -41,7 +34,7 @@ function testSection({ runs, isolation, isolation_note, new_tests }: Validation)
       run.runner === 'command' ? run.command : run.runner,
       run.cwd !== '' && ` in ${run.cwd}`,
       ' on ',
-      STAGES[run.stage],
+      STAGE_LABELS[run.stage],
     ],
     resultOf(run),
     style.dim(

@@ -47,7 +47,7 @@ export async function forkPoint(repository: Repository, ref: string): Promise<st
 }
 
 /** Git prefers a tag to a branch of the same name, and whoever can push can make a tag called `origin/main`. */
-async function refuseAmbiguous(repository: Repository, ref: string): Promise<void> {
+export async function refuseAmbiguous(repository: Repository, ref: string): Promise<void> {
   const name = ref.replace(/[~^].*/s, '');
   const candidates = ['refs', 'refs/tags', 'refs/heads', 'refs/remotes'].map((folder) => `${folder}/${name}`);
   const listed = name.includes('\0')

@@ -1,6 +1,6 @@
 import { commitTree, findCommit, gitRecords, type Repository, resolveCommit, runGit, type Tree } from '@tg/core';
 import { type Bundle, unpackFiles } from '@tg/evidence';
-import { TicketError } from '../errors.js';
+import { refuseAmbiguous } from '../edit/base.js';
 import { baseMissing } from '../verdict/findings.js';
 import { type Reason, reason } from './schema.js';
 
@@ -33,7 +33,7 @@ const REBUILD = 'Get a new receipt with --against the base branch, and create th
 
 /** Finds in git the commits that a bundle is to be judged by. */
 export async function findRevisions(repository: Repository, bundle: Bundle, refs: Refs): Promise<Revisions> {
-  for (const ref of [refs.against, refs.base, refs.merged]) if (ref) await refuseShadowed(repository, ref);
+  for (const ref of [refs.against, refs.base, refs.merged]) if (ref) await refuseAmbiguous(repository, ref);
   const revision = async (ref: string): Promise<Revision> => {
     const commit = await resolveCommit(repository, ref);
     return { commit, tree: await commitTree(repository, commit) };
@@ -68,16 +68,6 @@ export async function findRevisions(repository: Repository, bundle: Bundle, refs
   if (fork === claimed.commit) return found([], { ...claimed, isFromGit: true });
   const message = `The head left ${refs.base} at ${fork}, but the bundle starts at ${claimed.commit}.`;
   return found([reason('base_mismatch', message, REBUILD)], { ...(await revision(fork)), isFromGit: true });
-}
-
-/** Git prefers a tag to a branch of the same name, and the editor may be able to push one. */
-async function refuseShadowed(repository: Repository, ref: string): Promise<void> {
-  const isIn = async (folder: string) => (await findCommit(repository, `refs/${folder}/${ref}`)) !== undefined;
-  if ((await isIn('tags')) && ((await isIn('heads')) || (await isIn('remotes')))) {
-    throw new TicketError('invalid_input', `"${ref}" is ambiguous: it names a tag and a branch.`, {
-      hint: 'Give the full name, such as refs/remotes/origin/main.',
-    });
-  }
 }
 
 async function mergeBases(repository: Repository, a: string, b: string): Promise<string[]> {

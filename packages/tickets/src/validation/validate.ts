@@ -6,6 +6,7 @@ import type { FileEdit } from '../edit/observe.js';
 import type { EditOptions } from '../options.js';
 import type { Ticket } from '../ticket/schema.js';
 import { findingOf, isApprovable } from '../verdict/findings.js';
+import { STAGE_LABELS } from '../verdict/labels.js';
 import { isGone } from '../verdict/primary.js';
 import type { Finding, RunSummary, Validation } from '../verdict/schema.js';
 import { checkRuns, keyOf, noRunner, outcomes } from '../verdict/test-results.js';
@@ -33,13 +34,6 @@ export interface Validated {
 
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 const MAX_NEW_TESTS = 200;
-
-const STAGE_NAMES = {
-  head: 'the edit',
-  base: 'the base',
-  base_tests: "the edit under the base's tests",
-  new_tests: 'the new tests on the base',
-};
 
 export function commandLimits(
   { policy }: Checks,
@@ -78,7 +72,7 @@ export async function validate(plan: ValidationPlan, options: EditOptions): Prom
   const findings: Finding[] = [];
 
   async function run(stage: RunSummary['stage'], tree: Tree, selection: TestSelection): Promise<SuiteRun> {
-    options.onProgress?.({ stage: `Running ${selection.suite.runner} on ${STAGE_NAMES[stage]}`, done: 0, total: 0 });
+    options.onProgress?.({ stage: `Running ${selection.suite.runner} on ${STAGE_LABELS[stage]}`, done: 0, total: 0 });
     const present = { ...selection, files: selection.files?.filter((path) => tree.files.has(path)) };
     const cached = stage === 'base' ? await cache?.get(present) : undefined;
     const result = cached ?? (await workbench.run(tree, present));

@@ -1,18 +1,11 @@
+import { OUTCOME_LABELS, STAGE_LABELS } from '../../verdict/labels.js';
 import type { RunSummary, Validation } from '../../verdict/schema.js';
 import { badge, type Block, code, type Inline, note, some } from './document.js';
-
-const STAGES = {
-  head: 'The edit',
-  base: 'The base',
-  base_tests: "The edit, base's tests",
-  new_tests: 'The base, new tests',
-};
-const OUTCOMES = { timeout: 'ran out of time', output_limit: 'printed too much', not_started: 'did not start' };
 
 export function testBlocks(validation: Validation | null): Block[] {
   if (!validation || validation.runs.length === 0) return [{ type: 'text', text: 'No test was run.' }];
   const runs = validation.runs.map((run) => [
-    STAGES[run.stage],
+    STAGE_LABELS[run.stage],
     [code(run.command), run.cwd !== '' && [' in ', code(run.cwd)]],
     resultOf(run),
     run.cached ? 'cached' : `${(run.duration_ms / 1000).toFixed(1)} s`,
@@ -39,7 +32,7 @@ export function testBlocks(validation: Validation | null): Block[] {
 }
 
 function resultOf({ stage, outcome, exit_code, passed, failed, skipped, load_errors }: RunSummary): Inline {
-  if (outcome !== 'exited') return badge(OUTCOMES[outcome], 'warn');
+  if (outcome !== 'exited') return badge(OUTCOME_LABELS[outcome], 'warn');
   // New tests are meant to fail on the base.
   const red = stage === 'new_tests' ? 'plain' : 'bad';
   const exit = exit_code === null ? 'ended by a signal' : `exit ${exit_code}`;
