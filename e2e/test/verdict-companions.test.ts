@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { openEscrow, outcome } from '../src/escrow.js';
 import { ACCEPTED, shop, takeTicket, verify } from '../src/loop.js';
 
 const IN_SCOPE = '3 UNVERIFIED incomplete tests_missing';
@@ -118,5 +119,36 @@ describe('a registration', () => {
     ];
     const project = await withHandler({ '.tg/policy.json': JSON.stringify({ sets: [{ name: 'commands', sites }] }) });
     expect(await verify(project, NO_RUN)).toMatchObject({ summary: MISSING, violations: [{ file: 'src/help.js' }] });
+  });
+});
+
+describe('the signer', () => {
+  test('passes a compatible signature, and carries its notes to the verifier', async (context) => {
+    const files = { 'src/steps.js': "export const STEPS = ['net', 'tax', 'gross'];\n" };
+    const escrow = await openEscrow(context, {
+      files,
+      prepare: (editor) => editor.replace('src/price.js', '{\n', "{\n  const steps = ['net', 'tax', 'gross'];\n"),
+    });
+    await escrow.ticket();
+    escrow.editor.replace('src/price.js', 'addTax(amount)', 'addTax(amount, rate = 1.2)');
+    escrow.editor.replace('src/price.js', '* 1.2', '* rate').replace('src/price.js', "'gross'", "'gross', 'tip'");
+    const verdict = await escrow.submit();
+    expect(outcome(verdict)).toBe('PASS (0)');
+    expect(verdict.json.notes).toEqual([expect.stringContaining('STEPS lacks tip')]);
+  });
+
+  test('fails a broken caller that no test reaches', async (context) => {
+    const escrow = await openEscrow(context, {
+      files: { 'src/login.js': "import { isAdmin } from './auth.js';\nexport const may = (user) => isAdmin(user);\n" },
+    });
+    await escrow.ticket('--symbol', 'isAdmin');
+    escrow.editor.replace(
+      'src/auth.js',
+      "(user) {\n  return user.role === 'admin'",
+      '(user, site) {\n  return site.admins.has(user)',
+    );
+    const verdict = await escrow.submit();
+    expect(outcome(verdict)).toBe('FAIL companion_missing (2)');
+    expect(verdict.json.violations).toMatchObject([{ file: 'src/login.js', line: 2 }]);
   });
 });

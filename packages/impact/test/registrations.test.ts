@@ -74,6 +74,26 @@ describe('parallel sets', () => {
     expect(behind).toEqual([expect.stringMatching(/^missing\? purge \w+ c.ts:1$/)]);
   });
 
+  test('two lists that mirror each other in one file say nothing certain of another', async () => {
+    const module = (names: string) =>
+      `import { ${names} } from 'hooks';\nexport { ${names} };\nexport default { ${names} };`;
+    const files = { 'dom.ts': module('memo, state, effect'), 'server.ts': module('memo, state, effect') };
+    const { behind } = await impactAfter(files, [{ 'dom.ts': module('memo, state, effect, form') }]);
+    expect(behind).toEqual(['missing? form barrel server.ts:2', 'missing? form registry server.ts:3']);
+  });
+
+  test('rows of data are no sets', async () => {
+    const rows = (more: object) =>
+      JSON.stringify(
+        Object.fromEntries(
+          Array.from({ length: 2000 }, (_, i) => [`row${i}`, { host: 1, port: 2, user: 3, ...(i % 2 && more) }]),
+        ),
+        null,
+        1,
+      );
+    expect((await impactAfter({ 'rows.json': rows({}) }, [{ 'rows.json': rows({ debug: 4 }) }])).sites).toEqual([]);
+  });
+
   test('a file that may hold the set and does not parse is a gap', async () => {
     const impact = await impactAfter({ ...CLI, 'more.py': 'X = ["build", "dry-run", "ticket list"' }, [ENROL.known]);
     expect(impact.resolution_gaps).toMatchObject([{ file: 'more.py', reason: 'syntax_error' }]);

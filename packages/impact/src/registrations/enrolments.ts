@@ -24,6 +24,9 @@ export interface Enrolments {
   rest: SourceDiff | Unparsed;
 }
 
+/** A set that changes by more members than this was rewritten, and must be declared. */
+const MAX_ENROLMENTS = 200;
+
 interface Enrolment {
   place: Place;
   member: Member;
@@ -34,6 +37,7 @@ interface Enrolment {
 export async function findEnrolments(edit: Edit, comparison: Comparison): Promise<Map<string, Enrolments>> {
   const all = comparison.changed
     .filter(({ isImplicit, file }) => !isImplicit && edit.changes.get(file)?.status === 'modified')
+    .filter((place) => changedKeys(place).length <= MAX_ENROLMENTS)
     .flatMap((place) => changedKeys(place).map((key) => enrolmentOf(edit, comparison, place, key)));
   // The first cause is always the set itself. A statement that also exports something uncalled for is not excused.
   const strays = all.filter(

@@ -28,7 +28,8 @@ export function dispatchesOn(arms: Place, variants: Place): boolean {
 
 /** True when, before the edit, `other` listed much the same members as `changed`. */
 export function isParallel(changed: Place, other: Place): boolean {
-  if (changed === other) return false;
+  // Objects that functions build are records, whose fields need not agree.
+  if (changed === other || [changed, other].every(({ kind, isLocal }) => isLocal && kind === 'registry')) return false;
   if (dispatchesOn(other, changed) && likeness(changed, other) === 1) return true;
   const shared = sharedCount(changed.before, other.before);
   if (shared < MIN_MEMBERS || likeness(changed, other) < MIN_LIKENESS) return false;
@@ -50,13 +51,16 @@ export function mustFollow(behind: Place, ahead: readonly Place[], status: 'miss
     (place) =>
       !place.isImplicit && categoryOf(place.file) !== 'test' && !ahead.some((other) => dispatchesOn(place, other)),
   );
-  if (witnesses.length < 2) return false;
+  // Two lists in one file may mirror only each other, as named exports and a default export do.
+  const isIndependent = (places: Place[]) =>
+    places.length >= 2 && places.some(({ file }) => file === behind.file || file !== places[0]?.file);
+  if (!isIndependent(witnesses)) return false;
 
   const equal = witnesses.filter((place) => likeness(place, behind) === 1);
   const kinds = new Set([behind, ...equal].map(({ kind }) => kind));
   // Records of one type have equal keys, and may each leave out an optional one.
   const areLists = !kinds.has('registry') && !kinds.has('manifest');
-  if (equal.length >= 2 && (kinds.size > 1 || (areLists && behind.before.size >= LARGE))) return true;
+  if (isIndependent(equal) && (kinds.size > 1 || (areLists && behind.before.size >= LARGE))) return true;
 
   // Large sets differ by an alias or a hidden member, but what all the others had, this one had too.
   const common = [...(witnesses[0]?.before.keys() ?? [])].filter((key) =>

@@ -6,6 +6,8 @@ import { builtInDetectors } from './detectors/index.js';
 import { distinguishing } from './spelling.js';
 import type { DetectorPlugin, Member, MemberSet } from './types.js';
 
+const MAX_ALIKE = 8;
+
 export type Members = ReadonlyMap<string, Member & { words: string[] }>;
 
 /** A set on both sides of an edit. Members are keyed so that all spellings of one agree. */
@@ -77,8 +79,19 @@ export class Places {
 
   async #setsIn(sources: Sources, path: string): Promise<MemberSet[]> {
     const file = await sources.get(path);
-    const sets = file ? this.#detectors.flatMap((detector) => detector.detect(file)) : [];
+    const sets = withoutRows(file ? this.#detectors.flatMap((detector) => detector.detect(file)) : []);
     // What a test builds for itself is a fixture.
     return categoryOf(path) === 'test' ? sets.filter(({ isLocal }) => !isLocal) : sets;
   }
+}
+
+/** Many maps of one file with the same name or the same keys are rows of data. */
+function withoutRows(sets: MemberSet[]): MemberSet[] {
+  const maps = sets.filter(({ kind }) => kind === 'registry' || kind === 'manifest');
+  const alike = [
+    ...groupBy(maps, ({ name }) => name).values(),
+    ...groupBy(maps, ({ members }) => members.map(({ name }) => name).join()).values(),
+  ];
+  const rows = new Set(alike.filter(({ length }) => length > MAX_ALIKE).flat());
+  return sets.filter((set) => !rows.has(set));
 }

@@ -1,7 +1,9 @@
 import { decodeText, isRegularFile, readOne, type Tree } from '@tg/core';
 import { type Languages, Lines, type SyntaxNode } from '@tg/index';
 
-const MAX_BYTES = 4 * 2 ** 20;
+const MAX_SOURCE_BYTES = 4 * 2 ** 20;
+/** Past this size, a file that is not code is data and no manifest. */
+const MAX_MANIFEST_BYTES = 256 * 2 ** 10;
 
 /** A node of a syntax tree, without comments and punctuation. */
 export class Node {
@@ -12,12 +14,14 @@ export class Node {
   readonly end: number;
   readonly parent: Node | undefined;
   readonly children: Node[];
+  previous: Node | undefined;
   readonly #file: SourceFile;
 
   constructor({ type, field, start, end, children }: SyntaxNode, file: SourceFile, parent?: Node) {
     [this.type, this.field, this.start, this.end, this.parent, this.#file] = [type, field, start, end, parent, file];
     file.nodes.push(this);
     this.children = children.filter(({ isNamed }) => isNamed).map((child) => new Node(child, file, this));
+    for (const [i, child] of this.children.entries()) child.previous = this.children[i - 1];
   }
 
   get text(): string {
@@ -98,7 +102,8 @@ export class Sources {
 
   async #read(path: string): Promise<SourceFile | undefined> {
     const entry = this.#tree.files.get(path);
-    if (!isRegularFile(entry) || entry.size > MAX_BYTES) return undefined;
+    const limit = this.#languages.forPath(path) ? MAX_SOURCE_BYTES : MAX_MANIFEST_BYTES;
+    if (!isRegularFile(entry) || entry.size > limit) return undefined;
     const text = decodeText(await readOne(this.#tree, path));
     // JSON is a JavaScript expression, and that parser also takes comments and gives offsets.
     const [readAs, source] = /\.jsonc?$/.test(path) ? ['data.js', `(${text}\n)`] : [path, text];

@@ -5,9 +5,8 @@ const ATTRIBUTE = 'attribute_item';
 
 /** The member that `node` enrols, with any attributes that stand before it as nodes of their own. */
 export function memberAt(node: Node, name: string, symbols: (string | undefined)[] = []): Member {
-  const siblings = node.parent?.children ?? [node];
-  let first = siblings.indexOf(node);
-  while (node.type !== ATTRIBUTE && siblings[first - 1]?.type === ATTRIBUTE) first--;
-  const { start } = siblings[first] as Node;
+  let first = node;
+  while (node.type !== ATTRIBUTE && first.previous?.type === ATTRIBUTE) first = first.previous;
+  const { start } = first;
   return { name, line: node.line, start, end: node.end, symbols: symbols.filter((symbol) => symbol !== undefined) };
 }
