@@ -47,20 +47,20 @@ async function suiteOf(tree: Tree, project: NodeProject, found: string[]): Promi
   const specs = [...positionals, ...list('spec')];
   const isRecursive = script.flags.includes('--recursive') || /\brecursive["']?\s*:\s*true/.test(settings);
   const extensions = ['js', 'cjs', 'mjs', ...list('extension').flatMap((each) => each.split(','))];
+  const wanted = (specs.length > 0 ? specs : ['test']).map(tidy);
+  // Matching every path of a large tree against globs would be most of detection.
+  const starts = wanted.map((spec) => spec.replace(/^\.$|[^\w./-].*/, ''));
   const isSpec = globMatcher(
-    (specs.length > 0 ? specs : ['test'])
-      .map(tidy)
-      .flatMap((spec) => [
-        spec,
-        ...extensions.map((extension) =>
-          posix.join(spec, isRecursive ? '**' : '', `*.${extension.replace(/^\./, '')}`),
-        ),
-      ]),
+    wanted.flatMap((spec) => [
+      spec,
+      ...extensions.map((extension) => posix.join(spec, isRecursive ? '**' : '', `*.${extension.replace(/^\./, '')}`)),
+    ]),
   );
   const isIgnored = globMatcher([...list('ignore'), ...list('exclude')].map(tidy));
   const isTest = (path: string) => {
     const local = below(cwd, path);
-    return local !== undefined && !/(^|\/)node_modules\//.test(local) && isSpec(local) && !isIgnored(local);
+    if (local === undefined || !starts.some((start) => local.startsWith(start))) return false;
+    return !/(^|\/)node_modules\//.test(local) && isSpec(local) && !isIgnored(local);
   };
   // tg runs no build step, and the output of the last one says nothing of an edit.
   const needsCommand = specs.length > 0 && ![...tree.files.keys()].some(isTest);
