@@ -25,8 +25,9 @@ export function baseRunCache(
     (path) => statSync(join(repository.root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
   );
   const context = [fingerprint(base.files), setting.isolation, installedAt, tgVersion(), process.version];
+  // A command alone does not tell a selection: an empty one may be described as the whole suite is.
   const keyOf = ({ suite, files }: TestSelection) =>
-    digestOf(JSON.stringify([context, suite.cwd, describeCommand(suite, files, repository)]));
+    digestOf(JSON.stringify([context, suite.cwd, describeCommand(suite, files, repository), files ?? null]));
   return {
     async get(selection) {
       const [row] = await store.read((db) =>
