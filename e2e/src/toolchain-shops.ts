@@ -13,6 +13,8 @@ export interface ToolchainShop {
   exit: string;
 }
 
+const QUICK_START = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
+
 const JAVA = {
   'src/main/java/shop/Price.java':
     'package shop;\n\npublic class Price {\n  public static int addTax(int amount) {\n    return amount * 12 / 10;\n  }\n}\n',
@@ -113,6 +115,7 @@ mod tests {
     programs: ['mvn'],
     files: {
       ...JAVA,
+      '.mvn/jvm.config': QUICK_START,
       'pom.xml': `<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
@@ -129,6 +132,7 @@ mod tests {
     programs: ['gradle'],
     files: {
       ...JAVA,
+      'gradle.properties': `org.gradle.jvmargs=${QUICK_START}`,
       'settings.gradle': "rootProject.name = 'shop'\n",
       'build.gradle':
         "plugins { id 'java' }\nrepositories { mavenCentral() }\ndependencies { testImplementation 'junit:junit:4.13.2' }\n",
