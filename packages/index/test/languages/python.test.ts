@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findDefinitions, findUses } from '../../src/index.js';
+import { findDefinitions, findReferences, findUses } from '../../src/index.js';
 import { fixture, places } from '../fixture.js';
 
 describe('Python callers', () => {
@@ -15,6 +15,25 @@ describe('Python callers', () => {
           other.append(1)
           [].append(1)
     `).expectCallers('append');
+  });
+
+  it('follows what a case captures, and the names that it reads', async () => {
+    const code = fixture(`
+      //- shop.py
+      class Cart:
+          def total(self): pass
+      //- use.py
+      import shop
+      def run(value):
+          match value:
+              case shop.Cart() as cart:  # <- read
+                  cart.total()  # <- maybe
+              case [first, *rest]: first.total()  # <- maybe
+              case {"a": Box(item=inner)}: inner.total()  # <- maybe
+    `);
+    await code.expectCallers('Cart.total');
+    const { references } = await code.ask((index) => findReferences(index, { symbol: 'Cart' }));
+    expect(places(references)).toEqual(code.marked('read'));
   });
 
   it('resolves receivers through constructors, fields, results and collections', async () => {
@@ -164,3 +183,14 @@ it('cuts a signature from the source', async () => {
   `).ask((index) => findDefinitions(index, { symbol: 'load' }));
   expect(found).toMatchObject([{ signature: 'def load(path: str) -> bytes', line: 2, start_line: 1, end_line: 5 }]);
 });
+
+it('finds a method called straight on a new instance', () =>
+  fixture(`
+    //- service.py
+    class Service:
+        def __init__(self, db): pass
+        def do_work(self): pass
+    //- use.py
+    from service import Service
+    def run(db): Service(db).do_work()  # <- call
+  `).expectCallers('Service.do_work'));

@@ -6,6 +6,7 @@ import { select, selectOne } from '../toolkit/select.js';
 import { child, type SyntaxNode } from '../toolkit/syntax-tree.js';
 import { bindParameters, bindTarget, visitAssignment, visitDefinition } from './definitions.js';
 import { importModule, visitImport } from './imports.js';
+import { visitPattern } from './patterns.js';
 import type { Results } from './results.js';
 import { Values } from './values.js';
 
@@ -90,6 +91,8 @@ export class Extractor {
       }
       case 'as_pattern':
         return this.#binding(node, 'alias', node.children[0], [CALL], scope);
+      case 'case_pattern':
+        return visitPattern(this, node, scope);
       case 'type':
         return this.#annotation(node, scope);
       case 'lambda': {
