@@ -18,6 +18,9 @@ for (const [characters, role] of [
   for (const character of characters) ROLES[character.charCodeAt(0)] = role;
 }
 
+/** Prefix operators and labels nest without any bracket. */
+const PREFIXES = /(?:\b(?:await|delete|do|keyof|new|typeof|void|yield)\s+|[-+]\s+|\b\w+:\s+){32}/;
+
 /** Parses in a thread with half the stack of the smallest that parses for the index. */
 const TRIAL = `
   const [oxc, path, options] = JSON.parse(process.argv[1]);
@@ -49,5 +52,5 @@ function mayBeDeep(source: string): boolean {
     else if (++depth > SAFE_DEPTH) return true;
     if (role === OPENS) outer.push(depth);
   }
-  return false;
+  return PREFIXES.test(source);
 }
