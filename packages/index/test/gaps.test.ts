@@ -21,6 +21,8 @@ test.each<[string, string, string | Uint8Array, string]>([
   ['deeply branched', 'b.ts', `${'if (a) {} else\n'.repeat(DEEP)}target();`, 'syntax_error'],
   ['deeply curried', 'b.ts', `${'a =>\n'.repeat(DEEP)}target();`, 'syntax_error'],
   ['deeply summed', 'b.ts', `${'a +\n'.repeat(DEEP)}target();`, 'syntax_error'],
+  ['deeply awaited', 'b.ts', `async () => ${'await\n'.repeat(DEEP)}target();`, 'syntax_error'],
+  ['deeply negated', 'b.ts', `${'-\n'.repeat(DEEP)}target();`, 'syntax_error'],
   ['deeply nested Python', 'b.py', `${'(\n'.repeat(DEEP)}target${')'.repeat(DEEP)}`, 'syntax_error'],
 ])('a %s file is a named gap', async (_, file, content, reason) => {
   const project = createFolder({ ...DEFINITION, [file]: content });
@@ -103,4 +105,16 @@ test('a function that is only exported and imported has no gap', async () => {
     a.g();
   `);
   expect(await code.callers('f')).toMatchObject({ callers: [], possible_callers: [], resolution_gaps: [] });
+});
+
+test.each([
+  ['a.py', '__add__', 'class A:\n    def __add__(self, other): pass\ndef __add__(): pass'],
+  ['a.go', 'Error', 'package a\ntype A struct{}\nfunc (A) Error() string { return "" }\nfunc Error() {}'],
+  ['a.rs', 'drop', 'struct A;\nimpl Drop for A { fn drop(&mut self) {} }\nfn drop() {}'],
+  ['A.java', 'toString', 'class A { public String toString() { return ""; } }'],
+  ['A.cs', 'ToString', 'class A { public override string ToString() => ""; }'],
+  ['a.ts', 'toJSON', 'export class A { toJSON() {} }\nexport function toJSON() {}'],
+])('in %s, the method %s may be called unnamed, unlike a function of its name', async (file, symbol, source) => {
+  const found = await fixture(`//- ${file}\n${source}`).callers(symbol);
+  expect(gapsOf(found)).toEqual([`${file} implicit_call`]);
 });

@@ -32,6 +32,7 @@ export async function searchReferences(
     }
     searches.push({ target, ...(await referencesTo(index, target)) });
   }
+  for (const search of searches) dropRepeats(search, searches);
   if (!checkTypes) return searches;
   const questions = searches.flatMap(({ target, references }) =>
     references
@@ -41,6 +42,15 @@ export async function searchReferences(
   const answers = await askCheckers(index, questions);
   for (const search of searches) search.references = await settle(index, search, answers);
   return searches;
+}
+
+/** A definition finds the uses of its declaration, which has them already if it was searched too. */
+function dropRepeats(search: Search, searches: Search[]): void {
+  const { declaration } = search;
+  const twin = declaration && searches.find((other) => other !== search && isSameSymbol(other.target, declaration));
+  const key = ({ file, line, kind, isCertain }: Reference) => `${isCertain} ${kind} ${line} ${file}`;
+  const listed = new Set(twin?.references.map(key));
+  search.references = search.references.filter((use) => !listed.has(key(use)));
 }
 
 /** The index knows a use only by its line, so the uses on one line are settled together. */

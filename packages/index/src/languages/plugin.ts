@@ -34,6 +34,8 @@ export interface LibraryMethods {
   same?: readonly string[];
   /** On a type that does not define the method itself: a value of that type. */
   derived?: readonly string[];
+  /** Fields that hold a type argument's value, which may be the repository's. */
+  holders?: readonly string[];
   /** The member by which a type of the repository names the type of its items. */
   itemType?: string;
 }
@@ -57,11 +59,13 @@ export interface LanguagePlugin extends Plugin {
   family?: string;
   /** True when a type fits an interface only by saying so. */
   hasNominalTypes?: boolean;
+  /** True when a library's type may be an interface that any type fits, and no checker can tell. */
+  hasOpenLibraryTypes?: boolean;
   /** True when a namespace's members include the namespaces inside it. */
   nestsNamespaces?: boolean;
   /** False when `viewer` is built without `part`, though it uses that file's namespace. */
   canSee?(viewer: string, part: string): boolean;
-  /** Matches the names of members that the language calls without spelling them, such as operators. */
+  /** Matches `name` or `Type.name` of what the language or its library calls unnamed, such as operators. */
   calledImplicitly?: RegExp;
   /** Set where functions may have a `receiver`. True when the library's type `name` is known to be a `wanted`. */
   fitsReceiver?(name: string, wanted: string): boolean;

@@ -20,7 +20,8 @@ export function escapes({ target, references }: Search): Gap[] {
 /** A member that the language calls by itself, so that no list of its callers is complete. */
 export function implicitCalls({ languages }: CodeIndex, { target }: Search): Gap[] {
   const [file, name] = [target.module.path, shortNameOf(target)];
-  if (!languages.forPath(file)?.calledImplicitly?.test(name)) return [];
+  const pattern = languages.forPath(file)?.calledImplicitly;
+  if (!pattern?.test(name) && !pattern?.test(symbolOf(target).name)) return [];
   return [{ file, reason: 'implicit_call', detail: `Code may call ${name} without naming it.` }];
 }
 

@@ -75,6 +75,7 @@ export class Evaluator implements Evaluation {
     if (collection === undefined) {
       const member = await this.step(value, step, depth + 1);
       if (member.is === 'foreign' && IMPORTED_NAME.test(chain)) return { is: 'foreign', typeName: step };
+      if (member.is === 'foreign' && this.#library(module)?.holders?.includes(step)) return unknown;
       // Where a type is expected, a member of that name does not hide it.
       const [, inside, name] = (member.is === 'unknown' && INSTANCE_OF_NAME.exec(chain)) || [];
       if (name) return this.step(await this.#names.inScope(module, Number(inside), name, depth + 1, true), step, depth);

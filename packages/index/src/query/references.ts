@@ -34,6 +34,8 @@ export interface References {
   references: Reference[];
   /** Every name that the symbol goes by. */
   names: string[];
+  /** The target's declaration, when the target is the definition outside its type or namespace. */
+  declaration: SymbolRef | undefined;
   /** True when a use of `member` may reach the target at run time. */
   mayDispatch(member: SymbolRef): Promise<boolean>;
 }
@@ -69,12 +71,14 @@ export async function referencesTo(index: CodeIndex, target: SymbolRef): Promise
     return {
       references: inOrder([...references, ...ofClass.references.filter((use) => use.kind === 'call')]),
       names: ofClass.names,
+      declaration: search.declaration,
       mayDispatch,
     };
   }
   return {
     references: inOrder(references),
     names: [...names].filter((name) => name !== 'default' && name !== WHOLE_MODULE),
+    declaration: search.declaration,
     mayDispatch,
   };
 }
@@ -102,8 +106,7 @@ class ReferenceSearch {
   readonly #evaluator: Evaluator;
   readonly #target: SymbolRef;
   #ancestors: SymbolRef[] | undefined;
-  /** The target's declaration inside its type, when the target is the definition outside. */
-  #declaration: SymbolRef | undefined;
+  declaration: SymbolRef | undefined;
   /** True when the target may be a method of a type from outside the repository. */
   #fitsForeignTypes = false;
   /** Symbols that some module exports under the same name as the target, in another branch. */
@@ -165,7 +168,7 @@ class ReferenceSearch {
   }
 
   #isTarget(value: Value): boolean {
-    return value.is === 'symbol' && [this.#target, this.#declaration].some((ref) => ref && isSameSymbol(value, ref));
+    return value.is === 'symbol' && [this.#target, this.declaration].some((ref) => ref && isSameSymbol(value, ref));
   }
 
   #familyOf(path: string): string | undefined {
@@ -186,16 +189,18 @@ class ReferenceSearch {
       module,
       `${memberOf}.${overload(shortNameOf(this.#target), arity?.[0])}`,
     );
-    if (found.is === 'symbol' && symbolOf(found).arity && !symbolOf(found).memberOf) this.#declaration = found;
+    if (found.is === 'symbol' && symbolOf(found).arity && !symbolOf(found).memberOf) this.declaration = found;
   }
 
-  /** True when the receiver is declared as a library's type that the target's own type extends or implements. */
+  /** True when the receiver is declared as a library's type that the target's own type extends, implements or may fit. */
   async #isOnForeignBase(module: Module, chain: Chain): Promise<boolean> {
     const { members } = this.#evaluator;
     const receiver = await members.held(await this.#evaluator.evaluate(module, chain.replace(/\.[^.]*$/, '')));
     const own = await members.ownerOf(this.#target);
     if (receiver.is !== 'foreign' || !receiver.typeName || !own) return false;
-    return symbolOf(this.#target).kind === 'method' && members.descendsFromForeign(own, receiver.typeName);
+    if (symbolOf(this.#target).kind !== 'method') return false;
+    const isOpen = this.#index.languages.forPath(module.path)?.hasOpenLibraryTypes;
+    return isOpen || members.descendsFromForeign(own, receiver.typeName);
   }
 
   /** A cheap test that spares most chains their evaluation. */

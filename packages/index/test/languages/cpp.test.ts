@@ -167,3 +167,23 @@ it('gives C++ definitions their spans and signatures', async () => {
     { name: 'Box.get', kind: 'method', line: 2, start_line: 1, end_line: 4, signature: 'T Box<T>::get(int id) const' },
   ]);
 });
+
+it.each(['Widget.draw', 'area'])('lists a call of %s once, and its qualified definition as no use', async (symbol) => {
+  const found = await fixture(`
+    //- a.hpp
+    namespace ui { struct Widget { int draw() const; }; int area(Widget); }
+    //- a.cpp
+    #include "a.hpp"
+    int ui::Widget::draw() const { return 1; }
+    int ui::area(Widget w) { return 1; }
+    int use(ui::Widget w) { return w.draw() + ui::area(w); }
+  `).callers(symbol);
+  expect(found).toMatchObject({ callers: [{ file: 'a.cpp', line: 4 }], possible_callers: [], resolution_gaps: [] });
+});
+
+it('lists a call on half of a pair as possible', () =>
+  fixture(`
+    //- a.cpp
+    struct Top { void spin(); };
+    void use(std::pair<int, Top> pair) { pair.second.spin(); } // <- maybe
+  `).expectCallers('Top.spin'));

@@ -167,3 +167,16 @@ it('reaches the C# files that see a namespace', async () => {
   `).ask((index) => loadersOf(index, ['Calc.cs']));
   expect([...loaders].toSorted()).toEqual(['Calc.cs', 'Called.cs', 'Inner.cs', 'Named.cs']);
 });
+
+it("lists a call on what a library's wrapper holds as possible", () =>
+  fixture(`
+    //- a.cs
+    class Bird {
+      void Fly() {}
+      void Use(System.Lazy<Bird> lazy, Task<Bird> task, IOptions<Bird> options) {
+        lazy.Value.Fly(); // <- maybe
+        task.Result.Fly(); // <- maybe
+        options.Value.Fly(); // <- maybe
+      }
+    }
+  `).expectCallers('Bird.Fly'));

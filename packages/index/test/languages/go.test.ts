@@ -86,7 +86,7 @@ describe('Go callers', () => {
       func open() (n int, m *Mailer) { return }
       func (s Service) Send() {
         s.mailer.Send() // <- call
-        s.buffer.Send()
+        s.buffer.Send() // <- maybe
         s.Send()
       }
       func all(list Mailers, byName map[string]Loud, any Sender, make2 func() *Mailer) {
@@ -182,3 +182,17 @@ describe('Go packages', () => {
     ]);
   });
 });
+
+it("lists a call through a library's interface as possible", () =>
+  fixture(`
+    //- a.go
+    package a
+    import "hash"
+    type Digest struct{}
+    func (Digest) Reset() {}
+    type Job struct{ sum hash.Hash }
+    func run(h hash.Hash, job Job) {
+      h.Reset() // <- maybe
+      job.sum.Reset() // <- maybe
+    }
+  `).expectCallers('Digest.Reset'));

@@ -51,5 +51,10 @@ export function defineFunction(
   const trailing = selectOne(declarator.function, 'trailing_return_type/*');
   const returns = trailing ? x.type(trailing, inner) : leading;
   if (returns !== UNKNOWN) x.facts.symbol(position).returns = returns;
+  // The qualified name defines the function and is no use of it, but its template arguments are uses.
+  for (let part = declarator.name; part?.type === 'qualified_identifier'; part = selectOne(part, 'name')) {
+    for (const list of select(part, 'scope|name/arguments')) x.visit(list, inner);
+    x.take(part);
+  }
   if (node.type === 'function_definition') x.children(node, inner);
 }

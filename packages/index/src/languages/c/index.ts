@@ -5,7 +5,7 @@ export const HEADER = /\.(h|hh|hpp|hxx|inl|ipp|tpp)$/;
 
 export const c: LanguagePlugin = {
   name: 'c',
-  version: 2,
+  version: 3,
   extensions: ['.c', '.h'],
   async loadParser() {
     const [source, header] = [await import('./grammar.js'), await import('../cpp/grammar.js')];

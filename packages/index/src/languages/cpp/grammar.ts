@@ -27,6 +27,7 @@ const type: Rule = (x, node, block, use) => {
   const named = useName(x, node, block, use);
   if (SEQUENCES.includes(template)) return collectionOf(x.type(first, block), 'sequence');
   if (MAPPINGS.includes(template)) return collectionOf(x.type(second, block), 'mapping');
+  if (template === 'pair') return UNKNOWN;
   // A member type of the library's, such as an iterator, may stand for a type of the repository's.
   return named === FOREIGN && /_t$|::type$|>::/.test(x.text(node).replace(/<[^:]*>$/, ''))
     ? UNKNOWN

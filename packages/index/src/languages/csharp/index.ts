@@ -10,12 +10,14 @@ export const csharp: LanguagePlugin = {
   affectsResolution: () => false,
   hasNominalTypes: true,
   nestsNamespaces: true,
-  calledImplicitly: /^(operator\b.*|indexer|destructor|Deconstruct|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter)$/,
+  calledImplicitly:
+    /^(operator\b.*|indexer|destructor|Deconstruct|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter|Equals|GetHashCode|ToString)$/,
   // The library names an interface after the classes that implement it: `DbConnection` is an `IDbConnection`.
   fitsReceiver: (name, wanted) => name === wanted || `I${name}` === wanted,
   library: {
     item: words(`Dequeue ElementAt Find First FirstOrDefault GetValueOrDefault Last LastOrDefault Peek Pop Single
       SingleOrDefault`),
+    holders: words('Current CurrentValue Entity Item1 Item2 Item3 Item4 Key Object Result Value'),
     same: words('AsEnumerable ConfigureAwait Distinct OrderBy OrderByDescending Skip Take ThenBy ToArray ToList Where'),
   },
 };

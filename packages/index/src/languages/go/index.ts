@@ -1,6 +1,6 @@
 import { parentOf } from '@tg/core';
 import type { LanguagePlugin } from '../plugin.js';
-import { anyWord } from '../toolkit/select.js';
+import { anyMember, anyWord } from '../toolkit/select.js';
 import { tracing } from './tracing.js';
 
 export const go: LanguagePlugin = {
@@ -13,6 +13,10 @@ export const go: LanguagePlugin = {
   affectsResolution: (path) => /(^|\/)go\.mod$/.test(path),
   canSee: (viewer, part) =>
     !part.endsWith('_test.go') || (viewer.endsWith('_test.go') && parentOf(viewer) === parentOf(part)),
+  hasOpenLibraryTypes: true,
+  calledImplicitly:
+    anyMember(`As Close Error Format GoString Is Len Less (Unm|M)arshal\\w+ Pop Push Read ReadFrom RoundTrip
+    Scan Seek ServeHTTP String Swap Unwrap Value Write WriteTo`),
   builtIns: anyWord(`any append cap clear close comparable complex copy delete error imag len make max min new panic
     print(ln)? real recover`),
 };

@@ -1,6 +1,6 @@
 import type { LanguagePlugin } from '../plugin.js';
 import { declaredNamespaces } from '../toolkit/namespaces.js';
-import { anyWord, words } from '../toolkit/select.js';
+import { anyMember, anyWord, words } from '../toolkit/select.js';
 
 const TEST_SOURCES = /(^|\/)src\/test\//;
 
@@ -17,6 +17,7 @@ export const java: LanguagePlugin = {
     item: words('get getFirst getLast getOrDefault computeIfAbsent next peek poll pop orElse orElseGet orElseThrow'),
     items: words('values iterator stream filter sorted findFirst findAny subList toList'),
   },
+  calledImplicitly: anyMember(`close compareTo equals hashCode hasNext iterator next toString`),
   builtIns: anyWord(`.*(Error|Exception|Builder) Boolean Character Class Comparable Double Enum Float Integer
     Iterable Long Math Module Number Object Package Process Record Runnable Runtime String System
     Thread`),

@@ -1,12 +1,12 @@
 import { childOf } from '@tg/core';
 import type { LanguagePlugin } from '../plugin.js';
-import { anyWord } from '../toolkit/select.js';
+import { anyMember, anyWord } from '../toolkit/select.js';
 import { createResolver, modulePaths } from './resolver.js';
 import { tracing } from './tracing.js';
 
 export const python: LanguagePlugin = {
   name: 'python',
-  version: 2,
+  version: 3,
   extensions: ['.py', '.pyi'],
   loadParser: async () => (await import('./parser.js')).loadParser(),
   loadResolver: async (_root, files) => createResolver(files),
@@ -21,6 +21,7 @@ export const python: LanguagePlugin = {
     const folder = /^(.*?)\/?(?:(?<=^|\/)__init__\.pyi?|\/)$/.exec(module)?.[1];
     return folder === undefined ? [] : modulePaths(childOf(folder, name));
   },
+  calledImplicitly: anyMember(`__(?!init__)\\w+__`),
   builtIns: anyWord(`_|__.*__ .*(Error|Exception|Warning|Iteration) abs aiter all anext any ascii bin bool breakpoint
     bytearray bytes callable chr compile complex dict dir divmod enumerate eval exec exit filter float format frozenset
     (del|get|has|set)attr hash help hex id input int is(instance|subclass) iter len list map max min next object oct

@@ -1,5 +1,5 @@
 import type { LanguagePlugin } from '../plugin.js';
-import { anyWord, words } from '../toolkit/select.js';
+import { anyMember, anyWord, words } from '../toolkit/select.js';
 
 export const rust: LanguagePlugin = {
   name: 'rust',
@@ -17,5 +17,7 @@ export const rust: LanguagePlugin = {
     derived: words('clone default to_owned'),
     itemType: 'Output',
   },
+  calledImplicitly: anyMember(`(add|bit(and|x?or)|div|mul|rem|sh[lr]|sub)(_assign)? (partial_)?cmp (de)?serialize
+    (deref|index)(_mut)? clone default drop eq fmt (try_)?from from_(iter|str) hash into_iter neg next not poll`),
   builtIns: anyWord(`Box Default Err From Into Iterator None Ok Option Result Some String Vec drop size_of`),
 };

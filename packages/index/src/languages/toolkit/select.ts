@@ -51,3 +51,8 @@ export function words(text: string): string[] {
 export function anyWord(patterns: string): RegExp {
   return new RegExp(`^(${words(patterns).join('|')})$`);
 }
+
+/** Like `anyWord`, but only as a member: `Type.name`. */
+export function anyMember(patterns: string): RegExp {
+  return anyWord(`.+\\.(${words(patterns).join('|')})`);
+}

@@ -1,5 +1,5 @@
 import type { LanguagePlugin } from '../plugin.js';
-import { anyWord } from '../toolkit/select.js';
+import { anyMember, anyWord } from '../toolkit/select.js';
 import { tracing } from './tracing.js';
 
 export const typescript: LanguagePlugin = {
@@ -13,6 +13,7 @@ export const typescript: LanguagePlugin = {
   tracing,
   // A tsconfig may extend a file of any name.
   affectsResolution: (path) => path.endsWith('.json'),
+  calledImplicitly: anyMember(`then toJSON toString valueOf`),
   builtIns: anyWord(`[A-Z].*[a-z].* __.* CSS JSON URL after.* alert atob before.* btoa caches cancel.* clear.* close
     confirm console crypto ..codeURI.* describe document escape event expect exports fetch global.*
     history is(Finite|NaN) it .*Storage location module name navigator open parse(Float|Int)
