@@ -276,3 +276,9 @@ describe('a removed symbol', () => {
     expect(broken).toEqual(['p/Use.java:3', 'p/Use.java:4', 'src/lib.rs:2']);
   });
 });
+
+test('a definition that moves into an if has changed', async () => {
+  const moved = { 'a.py': 'if not TYPE_CHECKING:\n    def f(): ...\n' };
+  const { changed_symbols } = await impactAfter({ 'a.py': 'def f(): ...\n' }, [moved]);
+  expect(changed_symbols).toMatchObject([{ symbol: 'f', change: 'body' }]);
+});

@@ -123,7 +123,7 @@ async function apply(repository: Repository, patchFile: string, growth: number):
 
 function reasonOf(error: unknown): string {
   return errorMessage(error)
-    .replace('git apply failed: ', '')
+    .replaceAll(/git apply failed: | \(allow with .*/g, '')
     .replaceAll('error: ', '')
     .split('\n')
     .slice(0, 4)
