@@ -48,6 +48,8 @@ test.for([
     'class A:\n    """Doc."""\n    def first(self):\n        pass\n    def m(self):\n        pass\n',
     ['A.first added'],
   ],
+  ['a.go', 'package a\ntype T struct{}\n', 'package a\ntype T struct{}', []],
+  ['a.c', '#define A 1\n', '#define A 1', []],
   ['a.py', 'X = 1\n', 'if TYPE_CHECKING:\n    import a\nX = 2\n', ['X body']],
 ] as const)('%s: %j to %j', async ([path, before, after, expected]) => {
   expect(await changes(path, before, after)).toEqual(expected);

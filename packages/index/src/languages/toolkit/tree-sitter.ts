@@ -47,7 +47,8 @@ export async function loadGrammar(file: URL): Promise<{ parse: ParseSyntax; isBr
     parse(source, offset = 0) {
       let root, errorAt;
       try {
-        const tree = parseWithinLimits(parser, source);
+        // Some grammars need a line end after the last declaration, which their compilers do not.
+        const tree = parseWithinLimits(parser, source.endsWith('\n') ? source : `${source}\n`);
         keptAlive.add(tree);
         root = copy(tree, offset);
         errorAt = root && tree.rootNode.hasError ? offset + firstError(tree.rootNode) : undefined;
