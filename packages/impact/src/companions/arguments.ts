@@ -56,10 +56,14 @@ function isSpread({ type, children }: Node): boolean {
   return SPREADS.has(type === 'argument' ? (children.at(-1)?.type ?? '') : type);
 }
 
-/** True when the language supplies the receiver, as in `object.method()` but not in `Type.method(object)`. */
-export function isBoundCall({ node, receiver, name }: Call, { name: symbol, kind }: SymbolFact): boolean {
+/**
+ * Whether the language supplies the receiver, as in `object.method()` but not in `Type.method(object)`. Both, where the
+ * receiver is only spelled like a class.
+ */
+export function bindingsOf({ node, receiver, name }: Call, { name: symbol, kind }: SymbolFact): boolean[] {
   const callee = node.child('function');
-  if (kind === 'constructor' && name !== shortName(symbol)) return true;
-  if (callee?.type !== 'attribute') return callee?.type === 'field_expression';
-  return !NAMES_CLASS.test(receiver) && shortName(receiver) !== symbol.split('.').at(-2);
+  if (kind === 'constructor' && name !== shortName(symbol)) return [true];
+  if (callee?.type !== 'attribute') return [callee?.type === 'field_expression'];
+  if (shortName(receiver) === symbol.split('.').at(-2)) return [false];
+  return NAMES_CLASS.test(receiver) ? [false, true] : [true];
 }

@@ -3,21 +3,29 @@ import type { Edit } from '../changes/edit.js';
 import type { SourceDiff } from '../changes/source-diff.js';
 import { type Call, callsIn } from '../syntax/shapes.js';
 import { groupBy } from '../syntax/source-file.js';
-import { isBoundCall, type Misfit, misfitOf } from './arguments.js';
+import { bindingsOf, type Misfit, misfitOf } from './arguments.js';
 import { type BrokenUse, mayBeIntended } from './broken-uses.js';
 import { type Declared, isCompatible, signaturesOf } from './signatures.js';
 
 const CALLABLE = new Set(['function', 'method', 'constructor']);
+/** Languages in which a class without a constructor gets none from its form, as records and structs do. */
+const PLAIN_CLASSES = /\.(py|[cm]?[jt]sx?)$/;
 
-/** The calls that a function's new signature breaks and, unless it is compatible, those that tg cannot check. */
+/** The calls that a new signature or a class's first constructor breaks and, unless it is compatible, those that tg cannot check. */
 export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, symbol: string): Promise<BrokenUse[]> {
   const [old, current] = [code.before.symbols.get(symbol), code.after.symbols.get(symbol)];
+  if (!current || !CALLABLE.has(current.fact.kind)) return [];
+  const owner = code.before.symbols.get(symbol.slice(0, Math.max(0, symbol.lastIndexOf('.'))));
+  if (!old && !(current.fact.kind === 'constructor' && owner && PLAIN_CLASSES.test(path))) return [];
   const [oldFile, newFile] = [await edit.before.get(path), await edit.after.get(path)];
-  if (!old || !current || !oldFile || !newFile || !CALLABLE.has(current.fact.kind)) return [];
+  if (!oldFile || !newFile) return [];
+  // Bases, decorators and other parts of the class may have given it a constructor that tg does not see.
+  const wasPlain = !owner?.fact.bases?.length && !owner?.fact.isOpen && !owner?.signature.includes('@');
+  const implicit: Declared[] = wasPlain ? [{ parameters: [], frame: '' }] : [];
   const { languages } = edit.index;
   const signaturesFor = (caller: string) =>
     [
-      signaturesOf(languages, oldFile, old.declarations, caller),
+      old ? signaturesOf(languages, oldFile, old.declarations, caller) : implicit,
       signaturesOf(languages, newFile, current.declarations, caller),
     ] as const;
   const [before, after] = signaturesFor(path);
@@ -33,9 +41,10 @@ export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, 
   });
   const found = gaps.map(({ file }) => use(file, 1, 'names it, and was not parsed'));
   for (const { file, line, kind, isCertain } of references) {
-    if (categoryOf(file) === 'test') continue;
+    if (!old || categoryOf(file) === 'test') continue;
     if (kind === 'call' && !isCertain) found.push(use(file, line, 'may call it'));
-    if (kind === 'read' && isCertain) found.push(use(file, line, 'passes it on as a value'));
+    if (kind === 'read' && isCertain && !(await isRequiredAt(edit, file, line)))
+      found.push(use(file, line, 'passes it on as a value'));
   }
   const certain = references.filter(({ kind, isCertain }) => kind === 'call' && isCertain);
   for (const [file, uses] of groupBy(certain, (reference) => reference.file)) {
@@ -51,6 +60,15 @@ export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, 
   return found;
 }
 
+/** True where a name is only taken from a module, as in `const { f } = require('./lib')`. Its uses are found apart. */
+async function isRequiredAt(edit: Edit, path: string, line: number): Promise<boolean> {
+  const patterns = (await edit.after.get(path))?.find(['ObjectPattern']) ?? [];
+  return patterns.some(
+    ({ parent, children }) =>
+      children.some((name) => name.line === line) && /^require\([^()]*\)$/.test(parent?.child('init')?.text ?? ''),
+  );
+}
+
 /** The index knows a call only by its line, where calls of a namesake may stand too. */
 function misfitOnLine(
   calls: Call[],
@@ -62,7 +80,11 @@ function misfitOnLine(
   const named = calls.filter((call) => names.includes(call.name));
   // A call under another name is known only when it has the line to itself.
   const candidates = named.length > 0 || calls.length !== uses.length ? named : calls;
-  const misfits = candidates.flatMap((call) => newMisfit(call, before, after, isBoundCall(call, fact)) ?? []);
+  const misfits = candidates.flatMap((call) => {
+    const readings = bindingsOf(call, fact).map((isBound) => newMisfit(call, before, after, isBound));
+    const misfit = readings.find(Boolean);
+    return misfit ? { ...misfit, isCertain: readings.every((reading) => reading?.isCertain) } : [];
+  });
   const certain = misfits.filter(({ isCertain }) => isCertain);
   if (certain.length > Math.max(0, candidates.length - uses.length)) return certain[0];
   return misfits[0] && { ...misfits[0], isCertain: false };

@@ -31,7 +31,7 @@ export async function findCompanions(edit: Edit, { detectors, sets = [] }: Compa
   for (const { path, code } of edit.parsed) {
     uses.push(...(await remainingUses(edit, path, code)));
     for (const { symbol, change } of code.symbols) {
-      if (change !== 'signature') continue;
+      if (change !== 'signature' && change !== 'added') continue;
       const callers = await brokenCallers(edit, path, code, symbol);
       // A test's own helpers are checked by running it.
       uses.push(...callers.filter(({ is_certain }) => is_certain || categoryOf(path) !== 'test'));

@@ -62,7 +62,9 @@ const script: Reader = (declaration, isLoose) => ({
 
 const python: Reader = (declaration) => {
   const outer = declaration.parent?.type === 'decorated_definition' ? declaration.parent : declaration;
-  const decorators = outer.children.filter(({ type }) => type === 'decorator').map(({ text }) => text);
+  const decorators = outer.children
+    .filter(({ type }) => type === 'decorator')
+    .map(({ text }) => text.replace(/\s*#.*/, '').trim());
   const parameters: Parameter[] = [];
   let by: Parameter['by'] = 'either';
   for (const { text, type } of listed(declaration)) {
@@ -73,7 +75,8 @@ const python: Reader = (declaration) => {
     if (name !== '') parameters.push({ name, need, takes, by: stars === '*' ? 'position' : by, type: '' });
     if (stars !== '') by = 'keyword';
   }
-  const isMethod = outer.parent?.parent?.type === 'class_definition' && !decorators.includes('@staticmethod');
+  const holder = outer.ancestors.find(({ type }) => type === 'class_definition' || type === 'function_definition');
+  const isMethod = holder?.type === 'class_definition' && !decorators.includes('@staticmethod');
   return {
     parameters,
     takesReceiver: isMethod && (decorators.includes('@classmethod') ? 'class' : 'object'),
