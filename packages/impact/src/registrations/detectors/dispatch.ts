@@ -22,7 +22,7 @@ function switches(file: SourceFile): MemberSet[] {
   return [...groupBy(file.find(ARMS), ({ parent }) => parent as Node)].map(([body, arms]) => {
     const labelled = arms.flatMap((arm) => labelsOf(arm).map((label) => ({ arm, label })));
     const others = labelled.filter(({ label }) => nameOf(label) === undefined).map(({ arm }) => arm);
-    return { ...setOf(body, labelled), isOpen: !refusesOthers(body, arms, others) };
+    return { ...setOf(body, labelled), isOpen: !refusesOthers(body, arms, others) || isTestedEarlier(body) };
   });
 }
 
@@ -34,6 +34,22 @@ function refusesOthers(body: Node, arms: Node[], defaults: Node[]): boolean {
   const next = statement?.parent?.children.find(({ start }) => start >= statement.end);
   if (next) return /^(throw|raise|panic)\b/.test(next.text);
   return statement?.parent?.type === 'return_statement' || arms.every(({ text }) => /\breturn\b|:$/.test(text));
+}
+
+/** True when an `if` before the switch compares the same value, and so may deal with a variant that has no arm. */
+function isTestedEarlier(body: Node): boolean {
+  const statement = /block|body/.test(body.type) ? body.parent : body;
+  const subject = statement?.child('discriminant', 'subject', 'value', 'condition')?.text.replace(/^\((.*)\)$/, '$1');
+  if (!statement || !subject) return false;
+  return (enclosingFunction(statement)?.descendants ?? []).some(
+    (node) =>
+      BRANCHES.has(node.type) &&
+      node.start < statement.start &&
+      node
+        .child('test', 'condition')
+        ?.text.split(/\|\||&&|\b(?:or|and)\b/)
+        .some((part) => COMPARISON.exec(part.trim())?.[1] === subject),
+  );
 }
 
 function nameOf(label: string): string | undefined {
