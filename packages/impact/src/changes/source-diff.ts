@@ -33,6 +33,8 @@ export interface SourceDiff {
   rebound: string[];
   /** The tokens of each import statement that is gone, or that lost some of them. */
   lostImports: string[][];
+  /** The names that the module offered to others, and no longer does. */
+  lostExports: string[];
   before: Units;
   after: Units;
   trees: { before: SyntaxNode | undefined; after: SyntaxNode | undefined };
@@ -61,6 +63,7 @@ export async function diffSource(
 
   const [before, after] = [oldBytes ? unitsOf(old) : NO_UNITS, unitsOf(current)];
   const kept = importsOf(current);
+  const offered = exportsOf(current);
   const symbols = changedSymbols(before, after);
   const rebound = rebindings(old, current);
   const changed = new Set(symbols.flatMap(({ symbol, renamed_to }) => [symbol, renamed_to]));
@@ -78,6 +81,7 @@ export async function diffSource(
     ),
     onlyAdds: isSubsequence(tokensOf(old, false), tokensOf(current, false)),
     lostImports: importsOf(old).filter((tokens) => !kept.some((other) => isSubsequence(tokens, other))),
+    lostExports: [...exportsOf(old)].filter((name) => !offered.has(name)),
     before,
     after,
     trees: { before: old.tree, after: current.tree },
@@ -105,6 +109,10 @@ function tokensOf({ statements }: ParsedSource, withImports: boolean): string[] 
 
 function importsOf({ statements }: ParsedSource): string[][] {
   return statements.filter(({ isImport }) => isImport).map(({ tokens }) => tokens.map(({ text }) => text));
+}
+
+function exportsOf({ outline }: ParsedSource): Set<string> {
+  return new Set(outline.exports.map(([name]) => name));
 }
 
 function isEqual(a: readonly string[], b: readonly string[]): boolean {

@@ -4,9 +4,13 @@ import type { SourceDiff } from '../changes/source-diff.js';
 import { mentions } from '../changes/units.js';
 import { type BrokenUse, mayBeIntended } from './broken-uses.js';
 
-/** What still names the symbols that a file lost, or the file itself if it was deleted. */
+/** As in `Object.assign(exports, other)` and `exports[name] = value`. */
+const COMPUTED_EXPORTS = /[(,]\s*(module\.)?exports\s*[,)]|\bexports\[/;
+
+/** What still names the symbols and exports that a file lost, or the file itself if it was deleted. */
 export async function remainingUses(edit: Edit, path: string, code: SourceDiff): Promise<BrokenUse[]> {
   const found: BrokenUse[] = [];
+  const hasComputedExports = async () => COMPUTED_EXPORTS.test((await edit.after.get(path))?.text ?? '');
   const report = async (leftovers: Leftover[], symbol: string, problem: string, mayBeMade = false) => {
     for (const { file, line, isCertain } of leftovers) {
       const is_certain = isCertain && !mayBeMade && !(await mayBeIntended(edit, file, line));
@@ -23,7 +27,22 @@ export async function remainingUses(edit: Edit, path: string, code: SourceDiff):
       await usesOfRemoved(edit.index, path, fact),
       symbol,
       problem,
-      isAssignable(path, code, fact) || mayBeGenerated(code, symbol),
+      isAssignable(path, code, fact) ||
+        mayBeGenerated(code, symbol) ||
+        (!symbol.includes('.') && (await hasComputedExports())),
+    );
+  }
+  if (edit.changes.get(path)?.status === 'deleted') return found;
+  const removed = new Set(
+    code.symbols.filter(({ symbol }) => !code.after.symbols.has(symbol)).map(({ symbol }) => symbol),
+  );
+  for (const name of code.lostExports.filter((lost) => lost !== '' && !removed.has(lost))) {
+    const leftovers = await usesOfRemoved(edit.index, path, { name });
+    await report(
+      leftovers.filter(({ file }) => file !== path),
+      name,
+      `still uses it, though ${path} no longer exports it`,
+      mayBeGenerated(code, name) || (await hasComputedExports()),
     );
   }
   return found;

@@ -25,7 +25,11 @@ const UNIVERSAL_MEMBERS =
   /^(__\w+__|to_?(locale)?_?string|equals|(get)?hash(code)?|clone|default|eq|cmp|fmt|(try_)?(from|into)|to_owned|valueOf|values|name|ordinal|compareTo|cases|hasOwnProperty)$/i;
 
 /** The uses that would be `symbol`'s, were it still in `file`, and that now lead nowhere. */
-export async function usesOfRemoved(index: CodeIndex, file: string, symbol: SymbolFact): Promise<Leftover[]> {
+export async function usesOfRemoved(
+  index: CodeIndex,
+  file: string,
+  symbol: Pick<SymbolFact, 'name'>,
+): Promise<Leftover[]> {
   const reader = FactsReader.of(index);
   const name = shortName(symbol.name);
   const family = (path: string) => index.languages.forPath(path)?.family ?? index.languages.forPath(path)?.name;
@@ -52,7 +56,7 @@ class LeftoverSearch {
   readonly #name: string;
   readonly #owner: string;
 
-  constructor(index: CodeIndex, file: string, symbol: SymbolFact) {
+  constructor(index: CodeIndex, file: string, symbol: Pick<SymbolFact, 'name'>) {
     this.#index = index;
     this.#reader = FactsReader.of(index);
     this.#evaluator = new Evaluator(index);
