@@ -73,6 +73,7 @@ describe('a lost export', () => {
 
   test.for([
     'Object.assign(exports, { f, g })',
+    "const other = require('./other'); module.exports = { g, ...other }",
     "Object.assign(module.exports, require('./other'))",
     'for (const name of names) exports[name] = make(name)',
     'module.exports = Object.freeze({ f, g })',

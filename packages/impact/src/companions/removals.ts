@@ -4,8 +4,8 @@ import type { SourceDiff } from '../changes/source-diff.js';
 import { mentions } from '../changes/units.js';
 import { type BrokenUse, mayBeIntended } from './broken-uses.js';
 
-/** As in `Object.assign(exports, other)` and `exports[name] = value`. */
-const COMPUTED_EXPORTS = /[(,]\s*(module\.)?exports\s*[,)]|\bexports\[/;
+/** As in `Object.assign(exports, other)`, `exports[name] = value` and `module.exports = { ...other }`. */
+const COMPUTED_EXPORTS = /[(,]\s*(module\.)?exports\s*[,)]|\bexports(\[|\s*=\s*\{[^;]*\.\.\.(?!require\())/;
 
 /** What still names the symbols and exports that a file lost, or the file itself if it was deleted. */
 export async function remainingUses(edit: Edit, path: string, code: SourceDiff): Promise<BrokenUse[]> {
