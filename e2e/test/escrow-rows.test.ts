@@ -21,7 +21,7 @@ const RED_ELSEWHERE = {
 };
 const PASSED_ON = {
   files: { 'src/list.js': "import { addTax } from './price.js';\nexport const gross = (all) => all.map(addTax);\n" },
-  edit: (escrow: Escrow) => escrow.fix().replace('src/price.js', 'addTax(amount)', 'addTax(amount, _region)'),
+  edit: (escrow: Escrow) => escrow.fix().replace('src/price.js', 'addTax(amount)', 'addTax(amount, _rate = 1.2)'),
 };
 
 function addSubmodule(editor: Project, { outside }: Escrow): void {

@@ -69,7 +69,7 @@ test.concurrent('without a sandbox no project code runs beside the key, and no r
   context.expect(existsSync(trace)).toBe(false);
 
   const run = await escrow.run(AGAINST, job);
-  context.expect([run.json.validation?.isolation, existsSync(trace)]).toEqual(['none', true]);
+  context.expect([run.json.validation, existsSync(trace)]).toEqual([null, false]);
   context.expect(outcome(await escrow.verify(await escrow.sign(run)))).toBe(unverified('no_isolation'));
 });
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createFolder, createRepository, Project, temporaryFolder } from '@tg/testing';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { commitTree, Deadline, diffTrees, findCommit, readOne, toRepositoryPath } from '../src/index.js';
 import { pathsOf, repositoryOf, snapshotOf } from './support.js';
 
@@ -34,9 +34,15 @@ test.runIf(process.platform === 'linux')('a name that is not UTF-8 makes the sca
   expect((await snapshotOf(project)).incomplete?.incomplete_reason_class).toBe('unreadable_path');
 });
 
-test.skipIf(process.getuid?.() === 0)('an unreadable file makes the scan incomplete', async () => {
-  const project = createRepository({ secret: '' });
+test('an unreadable file makes the scan incomplete', async () => {
+  const project = createFolder({ secret: '' });
+  chmodSync(project.root, 0o755);
   chmodSync(project.path('secret'), 0);
+  // Root can read anything, so it acts as nobody for this test.
+  if (process.geteuid?.() === 0) {
+    process.seteuid?.(65_534);
+    onTestFinished(() => process.seteuid?.(0));
+  }
   expect((await snapshotOf(project)).incomplete?.incomplete_reason).toBe('Could not read secret.');
 });
 

@@ -61,9 +61,9 @@ describe('a new signature', () => {
   test.for([
     ['ts', 'function f(a: number, b: number) {}', ['f(1);', 'g(1);', '[1].map(f);?']],
     ['ts', 'function f() {}', ['f(1);', 'g(1);', '[1].map(f);?']],
-    ['ts', 'function f(a: number, b?: number, c = 1, ...d: number[]) {}', []],
+    ['ts', 'function f(a: number, b?: number, c = 1, ...d: number[]) {}', ['[1].map(f);?']],
     ['js', 'function f(a, b) { return a * b; }', ['f(1);', 'g(1);', '[1].map(f);?']],
-    ['js', 'function f(a, b) { return a * (b ?? 1); }', []],
+    ['js', 'function f(a, b) { return a * (b ?? 1); }', ['[1].map(f);?']],
     ['js', 'function f(a, b) { return log(a, b); }', ['f(1);?', 'g(1);?', '[1].map(f);?']],
     ['js', 'function f() {}', ['[1].map(f);?']],
   ] as const)('%s: %s', async ([ext, after, expected]) => {

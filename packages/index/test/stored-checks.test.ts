@@ -55,6 +55,8 @@ test('answers follow a distant type, a redirected import and a global declaratio
 test('an answer about a snapshot that another call has replaced is not stored', async () => {
   const code = fixture(PROJECT);
   await code.ask(async (index) => {
+    // The call is made again once it sees the race, and that time must store nothing either.
+    if (code.project.read('pick.ts').includes('new Pager')) return;
     await index.lines('pick.ts');
     await FactsReader.of(index).module('pick.ts');
     code.project.replace('pick.ts', 'new Mailer', 'new Pager');

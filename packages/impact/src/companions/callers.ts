@@ -10,6 +10,7 @@ import { type Declared, isCompatible, signaturesOf } from './signatures.js';
 const CALLABLE = new Set(['function', 'method', 'constructor']);
 /** Languages in which a class without a constructor gets none from its form, as records and structs do. */
 const PLAIN_CLASSES = /\.(py|[cm]?[jt]sx?)$/;
+const DROPS_EXTRA_ARGUMENTS = /\.[cm]?[jt]sx?$/;
 
 /** The calls that a new signature or a class's first constructor breaks and, unless it is compatible, those that tg cannot check. */
 export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, symbol: string): Promise<BrokenUse[]> {
@@ -29,7 +30,10 @@ export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, 
       signaturesOf(languages, newFile, current.declarations, caller),
     ] as const;
   const [before, after] = signaturesFor(path);
-  if (before.length > 0 && before.every((one) => after.some((other) => isCompatible(one, other)))) return [];
+  const keepsCalls = before.length > 0 && before.every((one) => after.some((other) => isCompatible(one, other)));
+  // Whoever calls it as a callback may already pass more than it took, as `map` passes an index.
+  const takesMore = DROPS_EXTRA_ARGUMENTS.test(path) && widthOf(after) > widthOf(before);
+  if (keepsCalls && !takesMore) return [];
 
   const { references, gaps } = await findUses(edit.index, { name: symbol, file: path });
   const use = (file: string, line: number, problem: string, is_certain = false) => ({
@@ -39,13 +43,14 @@ export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, 
     problem,
     is_certain,
   });
-  const found = gaps.map(({ file }) => use(file, 1, 'names it, and was not parsed'));
+  const found = (keepsCalls ? [] : gaps).map(({ file }) => use(file, 1, 'names it, and was not parsed'));
   for (const { file, line, kind, isCertain } of references) {
     if (!old || categoryOf(file) === 'test') continue;
-    if (kind === 'call' && !isCertain) found.push(use(file, line, 'may call it'));
+    if (kind === 'call' && !isCertain && !keepsCalls) found.push(use(file, line, 'may call it'));
     if (kind === 'read' && isCertain && !(await isRequiredAt(edit, file, line)))
       found.push(use(file, line, 'passes it on as a value'));
   }
+  if (keepsCalls) return found;
   const certain = references.filter(({ kind, isCertain }) => kind === 'call' && isCertain);
   for (const [file, uses] of groupBy(certain, (reference) => reference.file)) {
     const source = await edit.after.get(file);
@@ -58,6 +63,10 @@ export async function brokenCallers(edit: Edit, path: string, code: SourceDiff, 
     }
   }
   return found;
+}
+
+function widthOf(overloads: readonly Declared[]): number {
+  return Math.max(0, ...overloads.map(({ parameters }) => parameters.length));
 }
 
 /** True where a name is only taken from a module, as in `const { f } = require('./lib')`. Its uses are found apart. */
