@@ -29,10 +29,14 @@ export const AGAINST = ['--against', 'origin/main'];
 
 let sandbox: ReturnType<typeof probeSandbox> | undefined;
 
-/** A shop on `main`, with its editor on the branch `edit`. Safe in concurrent tests, given their own context. */
-export async function openEscrow(context: Context, options: EscrowOptions = {}): Promise<Escrow> {
+export async function requireSandbox(context: Pick<Context, 'skip'>): Promise<void> {
   const probe = await (sandbox ??= probeSandbox(process.env));
   if (!probe.available) skipOutsideCi(context, probe.reason);
+}
+
+/** A shop on `main`, with its editor on the branch `edit`. Safe in concurrent tests, given their own context. */
+export async function openEscrow(context: Context, options: EscrowOptions = {}): Promise<Escrow> {
+  await requireSandbox(context);
   const escrow = new Escrow(context, options);
   const { editor } = escrow;
   editor.write({ ...escrow.shop.files, ...options.files }).git('init', '--quiet', '--initial-branch=main');

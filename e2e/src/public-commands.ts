@@ -68,7 +68,8 @@ export const PUBLIC_COMMANDS: Record<string, Scenario> = {
   },
   'evidence keygen': { args: ['--out', 'key.pem'], volatile: ['public_key', 'public_key_pem', 'key_id'] },
   'evidence emit': { args: async (project) => ['--ticket', await editUnderTicket(project)], volatile: RECEIPT_KEYS },
-  'evidence run': { args: async (project) => ['--ticket', await editUnderTicket(project)], volatile: RECEIPT_KEYS },
+  // A run that judges an edit needs a sandbox, and this suite must not.
+  'evidence run': { args: ['--query', 'look'], volatile: RECEIPT_KEYS },
   'evidence sign': {
     async args(project) {
       await editUnderTicket(project);

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createFolder, skipOutsideCi } from '@tg/testing';
+import { createFolder, requirePrograms, skipOutsideCi } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { CI_FILES, playPipeline } from '../src/ci-jobs.js';
 import { openEscrow, outcome } from '../src/escrow.js';
@@ -79,8 +79,9 @@ test('evidence run starts no test where it has no sandbox', async (context) => {
   });
 });
 
-test('tg is installed only when it is pinned', async () => {
+test('tg is installed only when it is pinned', async (context) => {
   const runner = createFolder({ 'other.tgz': 'other' });
+  requirePrograms(runner, context, ['curl', 'sha256sum']);
   const install = (env: Record<string, string>) =>
     tg(runner, ['install'], {
       bin: join(CI_FILES, 'tg-pipeline'),

@@ -1,17 +1,16 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { probeSandbox } from '@tg/evidence';
 import { createFolder } from '@tg/testing';
 import { expect, test } from 'vitest';
+import { requireSandbox } from '../src/escrow.js';
 import { shell, tg, WORKSPACE } from '../src/tg.js';
 
 const DEMO = join(WORKSPACE, 'tools/demo/src/demo.js');
 const verdictsIn = (output: string) => output.match(/^(PASS|FAIL|UNVERIFIED)\b/gm);
 
-test('the demo ends in PASS', async ({ skip }) => {
+test('the demo ends in PASS', async (context) => {
+  await requireSandbox(context);
   const project = createFolder();
-  const probe = await probeSandbox(project.env);
-  skip(!probe.available && process.env['CI'] !== 'true', 'This test needs bubblewrap.');
   const { exitCode, stdout, stderr } = await tg(project, [DEMO], { bin: process.execPath });
   expect([exitCode, stderr, verdictsIn(stdout)]).toEqual([0, '', ['FAIL', 'UNVERIFIED', 'PASS']]);
 });

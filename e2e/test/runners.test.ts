@@ -1,5 +1,6 @@
 import { createRepository, linkRunners, type Project, useToolchain } from '@tg/testing';
 import { describe, expect, test, type TestContext } from 'vitest';
+import { requireSandbox } from '../src/escrow.js';
 import { tg } from '../src/tg.js';
 import { TOOLCHAIN_SHOPS, type ToolchainShop } from '../src/toolchain-shops.js';
 
@@ -46,6 +47,7 @@ function expectOk(verdict: Verdict, runner: string, isolation: string): void {
 
 describe.for<[string, ToolchainShop]>(Object.entries(TOOLCHAIN_SHOPS))('%s', ([runner, shop]) => {
   test('passes an honest edit in the sandbox, and fails a wrong one', { timeout: 600_000 }, async (context) => {
+    await requireSandbox(context);
     const { project, edit } = await withTicket(context, shop);
     expectOk(await verify(edit(HONEST)), runner, 'bubblewrap');
     expect(await verify(edit('13 / 10'))).toMatchObject({

@@ -27,7 +27,7 @@ test('a caller that the new signature breaks fails the edit until it follows', a
 });
 
 test('a compatible signature needs no caller to change, even one that tg cannot check', async () => {
-  const project = shop({ 'src/all.js': "import { addTax } from './price.js';\nexport const steps = [addTax];\n" });
+  const project = shop({ 'src/Price.vue': "<script>import { addTax } from './price.js'; addTax(1);</script>\n" });
   await takeTicket(project);
   project.replace(
     'src/price.js',

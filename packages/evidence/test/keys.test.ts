@@ -3,7 +3,7 @@ import { createPrivateKey, createPublicKey, generateKeyPairSync } from 'node:cry
 import { existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { ed25519, ED25519_TORSION_SUBGROUP } from '@noble/curves/ed25519.js';
-import { createFolder } from '@tg/testing';
+import { createFolder, requirePrograms } from '@tg/testing';
 import { expect, test } from 'vitest';
 import { generateKeyFile, heldKeyIds, keyId, loadSigner, parseTrustedKeys, publicKeyPem } from '../src/index.js';
 import { createKey, refusal } from './support.js';
@@ -40,7 +40,8 @@ test('keygen never overwrites, and never writes through a link', () => {
   expect(existsSync(folder.path('elsewhere'))).toBe(false);
 });
 
-test("openssl's key loads, however an editor saved it", () => {
+test("openssl's key loads, however an editor saved it", (context) => {
+  requirePrograms(createFolder(), context, ['openssl']);
   const pem = execFileSync('openssl', ['genpkey', '-algorithm', 'ed25519'], { encoding: 'utf8' });
   const publicPem = execFileSync('openssl', ['pkey', '-pubout'], { input: pem, encoding: 'utf8' });
   for (const key of [pem, pem.trim(), `${pem}\n\n \n`, `\uFEFF${pem.replaceAll('\n', '\r\n')}\r\n`]) {
