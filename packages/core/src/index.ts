@@ -28,7 +28,7 @@ export { cacheHome, discoverRepository, type Environment, type Repository, toRep
 export { showControls } from './show-controls.js';
 export { type Database, Store } from './store.js';
 export { blobId, readWorktreeFile } from './tree/content.js';
-export { diffTrees, type FileChange } from './tree/diff.js';
+export { diffTrees, type FileChange, withLineFeeds } from './tree/diff.js';
 export { IgnoreMatcher, type IgnoreRules, readPersonalRules } from './tree/ignore-rules.js';
 export { type Snapshot, type SnapshotOptions, takeSnapshot } from './tree/snapshot.js';
 export {
@@ -43,6 +43,7 @@ export {
   overlay,
   readInBatches,
   readOne,
+  submodulesOf,
   type Tree,
 } from './tree/tree.js';
 export { createEntry, writeTree } from './tree/write.js';

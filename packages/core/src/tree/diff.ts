@@ -43,9 +43,10 @@ function isEquivalent(before: Buffer, after: Buffer): boolean {
   const pointer = /^version https:\/\/git-lfs\S+\noid sha256:(\w{64})\n/.exec(before.toString('latin1', 0, 200));
   if (pointer && pointer[1] === createHash('sha256').update(after).digest('hex')) return true;
   if (after.length > MAX_COMPARED_BYTES || isBinary(before) || isBinary(after)) return false;
-  return withLineFeeds(before) === withLineFeeds(after);
+  return withLineFeeds(before).equals(withLineFeeds(after));
 }
 
-function withLineFeeds(bytes: Buffer): string {
-  return bytes.toString('latin1').replaceAll('\r\n', '\n');
+/** The same bytes with LF for each CRLF, whatever their encoding. */
+export function withLineFeeds(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
 }

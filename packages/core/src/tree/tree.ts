@@ -28,6 +28,10 @@ export function isSameEntry(a: FileEntry | undefined, b: FileEntry | undefined):
   return a?.hash === b?.hash && a?.kind === b?.kind;
 }
 
+export function submodulesOf({ files }: Tree): string[] {
+  return [...files].filter(([, { kind }]) => kind === 'submodule').map(([path]) => path);
+}
+
 export function entryOf(files: Manifest, path: string): FileEntry {
   const entry = files.get(path);
   if (!entry) throw new CoreError('path_not_found', `${path} is not in this tree.`);

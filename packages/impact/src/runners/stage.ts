@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { ancestorsOf, type Repository, type Tree, writeTree } from '@tg/core';
+import { ancestorsOf, type Repository, type Tree, writeTree, submodulesOf } from '@tg/core';
 import { Linker } from './linker.js';
 import { PRIVATE_COPY } from './report.js';
 import type { LaunchContext } from './types.js';
@@ -54,9 +54,8 @@ export async function privateCopy(
 async function fillCopy(directory: string, tree: Tree, { repository, ignored }: StageOptions): Promise<void> {
   mkdirSync(directory);
   await writeTree(tree, directory);
-  const submodules = [...tree.files].filter(([, { kind }]) => kind === 'submodule').map(([path]) => path);
   const linker = new Linker(repository.root, directory);
-  for (const path of [...submodules, ...ignored]) {
+  for (const path of [...submodulesOf(tree), ...ignored]) {
     // Below one of the tree's links, a new entry would land wherever that points.
     if (!ancestorsOf(path).some((folder) => tree.files.has(folder))) linker.share(path);
   }

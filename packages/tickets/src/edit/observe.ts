@@ -1,4 +1,4 @@
-import { decodeSource, diffTrees, type FileChange, isRegularFile, readOne, type Tree } from '@tg/core';
+import { decodeSource, diffTrees, type FileChange, isRegularFile, readOne, type Tree, submodulesOf } from '@tg/core';
 import { diffSource, type Enrolments, isSubsequence, type SourceDiff, type Unparsed } from '@tg/impact';
 import { categoryOf, type CodeIndex, importedBy, importSites } from '@tg/index';
 import type { Checks } from './checks.js';
@@ -62,8 +62,8 @@ export async function observeEdit(base: Tree, index: CodeIndex, checks: Checks):
 
 /** Unlike `diffTrees`, takes a missing submodule for deleted: `viewAgainst` has filled in those not checked out. */
 export async function changesBetween(base: Tree, head: Tree): Promise<FileChange[]> {
-  const removed = [...base.files].filter(([path, { kind }]) => kind === 'submodule' && !head.files.has(path));
-  return [...(await diffTrees(base, head)), ...removed.map(([path]): FileChange => ({ path, status: 'deleted' }))];
+  const removed = submodulesOf(base).filter((path) => !head.files.has(path));
+  return [...(await diffTrees(base, head)), ...removed.map((path): FileChange => ({ path, status: 'deleted' }))];
 }
 
 async function captiveOf(index: CodeIndex, path: string, changes: readonly FileChange[]): Promise<string | undefined> {

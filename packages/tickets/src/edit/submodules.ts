@@ -1,14 +1,23 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { diffTrees, discoverRepository, type Repository, takeSnapshot, type Tree, type WorkOptions } from '@tg/core';
+import {
+  diffTrees,
+  discoverRepository,
+  type Repository,
+  takeSnapshot,
+  type Tree,
+  type WorkOptions,
+  entryOf,
+  submodulesOf,
+} from '@tg/core';
 import { baseAt } from './base.js';
 import { withoutTickets } from './documents.js';
 
 /** The submodules whose files differ from their own commit, so that the tree does not say what was tested. */
 export async function dirtySubmodules(repository: Repository, tree: Tree, options: WorkOptions): Promise<string[]> {
-  const submodules = [...tree.files].filter(([, { kind }]) => kind === 'submodule');
   const dirty: string[] = [];
-  for (const [path, { hash }] of submodules) {
+  for (const path of submodulesOf(tree)) {
+    const { hash } = entryOf(tree.files, path);
     if (await isDirty(join(repository.root, path), hash, repository, options)) dirty.push(path);
   }
   return dirty;

@@ -1,4 +1,4 @@
-import { type FileChange, isBinary, readOne, TgError, type Tree } from '@tg/core';
+import { type FileChange, isBinary, readOne, TgError, type Tree, withLineFeeds } from '@tg/core';
 import {
   digestOf,
   type Envelope,
@@ -33,7 +33,7 @@ async function sideOf(tree: Tree, path: string): Promise<string | null> {
   const entry = tree.files.get(path);
   if (!entry || entry.kind === 'submodule') return entry?.hash ?? null;
   const bytes = await readOne(tree, path);
-  return `${entry.kind} ${digestOf(isBinary(bytes) ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'))}`;
+  return `${entry.kind} ${digestOf(isBinary(bytes) ? bytes : withLineFeeds(bytes))}`;
 }
 
 export function signApproval(ticketId: string, digest: string, signer: Signer): Promise<Envelope> {

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CommandLimits, isWithin, type Repository, type Snapshot, type Tree } from '@tg/core';
+import { type CommandLimits, isWithin, type Repository, type Snapshot, type Tree, submodulesOf } from '@tg/core';
 import { probeSandbox, runSandboxed } from '@tg/evidence';
 import { type Execute, runSuite, stageTree, type SuiteRun, type TestSelection } from '@tg/impact';
 import type { Checks } from '../edit/checks.js';
@@ -87,10 +87,6 @@ export function plainWorkbench({ repository, head, limits }: WorkbenchSetup, why
       return tree === head ? runIn(repository.root) : withCopy(tree, repository, ignored, runIn);
     },
   };
-}
-
-function submodulesOf({ files }: Tree): string[] {
-  return [...files].filter(([, { kind }]) => kind === 'submodule').map(([path]) => path);
 }
 
 async function withCopy<T>(
